@@ -1,0 +1,48 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --constraint constraints.txt
+
+export AWS_EC2_METADATA_DISABLED := true
+
+.PHONY: demo test lint setup pin benchmark
+
+demo: .venv/.run
+	$(BIN)/hemicycle analyse examples/synthetic-city-travel.csv --title "Travel in cities (synthetic example)" --out out
+
+test: .venv/.all
+	$(BIN)/pytest
+
+lint: .venv/.all
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+setup: .venv/.all
+
+# Writes constraints.txt again from pyproject.toml.
+pin: $(BIN)/uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \
+		pyproject.toml --output-file constraints.txt
+
+# DATA is the AI White Paper's contributions.csv; see docs/figures.md.
+benchmark: .venv/.all .venv-peers/.peers
+	$(BIN)/python benchmarks/speed.py "$(DATA)" --peer-python .venv-peers/bin/python
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt uv
+
+.venv/.run: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/.all: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) --editable ".[deploy,graph,test]"
+	touch $@ .venv/.run
+
+.venv-peers/.peers: pyproject.toml
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install --quiet "pip>=25.1"
+	.venv-peers/bin/pip install --quiet --group peers
+	touch $@

@@ -1,0 +1,58 @@
+"""Settings. Each is read from the environment variable of its name, in capitals, after `HEMICYCLE_`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
+
+from shared.errors import BadInput
+
+PREFIX = "HEMICYCLE_"
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    # Where things are. The CDK stack and the local runner set these.
+    documents_url: str = ""
+    documents_secret: str = ""
+    processing_store: str = ""
+    models_store: str = ""
+    cache: Path = Path("/tmp/hemicycle")
+    search_url: str = ""
+    search_signed: bool = False
+    workflow_url: str = ""
+
+    analyser: Literal["local", "comprehend"] = "local"
+    translator: Literal["none", "etranslation"] = "none"
+
+    etranslation_url: str = "https://language-tools.ec.europa.eu/etranslation/api"
+    etranslation_secret: str = ""
+    etranslation_application: str = ""
+    etranslation_password: SecretStr = SecretStr("")
+    callback_url: str = ""
+    callback_port: int = Field(0, ge=0, le=65535)
+    # The upper bound keeps a wait shorter than the lease that marks a run as alive.
+    translation_timeout: int = Field(600, ge=1, le=1800)
+    translation_attempts: int = Field(4, ge=1, le=12)
+
+    def check_etranslation(self) -> None:
+        """Only what sends requests is given the account and the callback's address, so only it can check them."""
+        if not (self.etranslation_secret or (self.etranslation_application and self.etranslation_password)):
+            raise BadInput(f"eTranslation needs {PREFIX}ETRANSLATION_APPLICATION and {PREFIX}ETRANSLATION_PASSWORD.")
+        if not self.callback_url:
+            raise BadInput(f"eTranslation needs {PREFIX}CALLBACK_URL, the address at which it can call back.")
+
+    @classmethod
+    def read(cls, environment: Mapping[str, str]) -> Self:
+        values = {
+            name.removeprefix(PREFIX).lower(): value
+            for name, value in environment.items()
+            if name.startswith(PREFIX) and value
+        }
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise BadInput(f"{PREFIX}{str(first['loc'][0]).upper()}: {first['msg']}.") from None

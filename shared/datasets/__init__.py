@@ -1,0 +1,1 @@
+"""Reading and writing tables: the only code that parses one."""

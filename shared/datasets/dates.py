@@ -1,0 +1,59 @@
+"""Dates as people and portals spell them. The order of day and month is settled once for a whole column."""
+
+import re
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+
+from dateutil import parser
+
+from shared.datasets.rows import DateOrder
+
+NUMERIC = re.compile(r"(?<![\d./-])(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{2}|\d{4})(?!\d)")
+# Days since 1900, as spreadsheets store them: from 1982 to 2064.
+SERIAL = re.compile(r"[345]\d{4}([.,]\d+)?")
+SERIAL_ORIGIN = datetime(1899, 12, 30, tzinfo=UTC)
+ZONES = {"CET": 3600, "CEST": 7200, "EET": 7200, "EEST": 10800, "WET": 0, "WEST": 3600, "BST": 3600}
+
+
+class AmbiguousDate(Exception):
+    def __init__(self, value: str) -> None:
+        self.value = value
+
+
+def find_order(values: Iterable[str]) -> DateOrder:
+    """Raises AmbiguousDate where no value settles the order, or two values disagree on it."""
+    proved: set[DateOrder] = set()
+    doubtful = None
+    for value in values:
+        if found := NUMERIC.search(value):
+            first, second = int(found[1]), int(found[3])
+            # Nobody who writes dates with dots puts the month first.
+            if first > 12 >= second or (found[2] == "." and second <= 12):
+                proved.add("dmy")
+            elif second > 12 >= first:
+                proved.add("mdy")
+            elif first != second:
+                doubtful = doubtful or value
+    if doubtful and len(proved) != 1:
+        raise AmbiguousDate(doubtful)
+    return "mdy" if proved == {"mdy"} else "dmy"
+
+
+def parse_date(value: str, order: DateOrder) -> datetime | None:
+    """In UTC, which a value with no zone is taken to be. None unless the value has a year, a month and a day."""
+    if SERIAL.fullmatch(value):
+        return SERIAL_ORIGIN + timedelta(seconds=round(float(value.replace(",", ".")) * 86400))
+    day_first = order == "dmy" and bool(NUMERIC.search(value))
+    try:
+        # A part that the value lacks is taken from the default, and so differs between these two.
+        one, other = (
+            parser.parse(value, dayfirst=day_first, default=datetime(n, n, n, tzinfo=UTC), tzinfos=_offset)
+            for n in (1, 3)
+        )
+        return one.astimezone(UTC) if one == other else None
+    except (ValueError, OverflowError):
+        return None
+
+
+def _offset(name: str | None, offset: int | None) -> int:
+    return ZONES.get(name or "", 0) if offset is None else offset

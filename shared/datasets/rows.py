@@ -1,0 +1,25 @@
+"""What every table reader yields."""
+
+from typing import Literal, NamedTuple
+
+DateOrder = Literal["dmy", "mdy"]
+
+MAX_FILE_BYTES = 2**30
+MAX_CELL_CHARACTERS = 1_000_000
+MAX_COLUMNS = 5000
+
+
+class Row(NamedTuple):
+    """`line` is where the row starts, counted from 1."""
+
+    line: int
+    cells: list[str]
+
+
+class BadRow(NamedTuple):
+    line: int
+    reason: str
+
+
+def filled(cells: list[str]) -> int:
+    return sum(1 for cell in cells if cell.strip())

@@ -1,0 +1,28 @@
+"""Cutting a stream into groups."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    stream = iter(items)
+    while batch := list(islice(stream, size)):
+        yield batch
+
+
+def weighed(items: Iterable[T], weight: Callable[[T], int], limit: int) -> Iterator[list[T]]:
+    """Consecutive groups that weigh at most `limit`. An item heavier than that travels alone."""
+    group: list[T] = []
+    total = 0
+    for item in items:
+        load = weight(item)
+        if group and total + load > limit:
+            yield group
+            group, total = [], 0
+        group.append(item)
+        total += load
+    if group:
+        yield group
