@@ -1,0 +1,108 @@
+"""Files by key: an S3 bucket on AWS, a folder on one machine."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from mimetypes import guess_type
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Protocol
+
+from shared.connectors import aws
+from shared.errors import BadInput
+from shared.sequences import batched
+
+
+class Files(Protocol):
+    def reading(self, key: str) -> AbstractContextManager[Path]:
+        """A local file with the key's content. Raises FileNotFoundError where there is none."""
+
+    def writing(self, key: str) -> AbstractContextManager[Path]:
+        """A local path to fill. The key gets its content, whole, when the block ends without error."""
+
+    def versions(self, prefix: str) -> dict[str, str]:
+        """The keys under a folder prefix, each with a value that changes when its content does."""
+
+    def clear(self, prefix: str) -> None: ...
+
+
+class Folder:
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+
+    def path(self, key: str) -> Path:
+        path = (self.root / key).resolve()
+        if not path.is_relative_to(self.root):
+            raise BadInput(f"The key {key!r} points outside the store.")
+        return path
+
+    @contextmanager
+    def reading(self, key: str) -> Iterator[Path]:
+        if not self.path(key).is_file():
+            raise FileNotFoundError(key)
+        yield self.path(key)
+
+    @contextmanager
+    def writing(self, key: str) -> Iterator[Path]:
+        target = self.path(key)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=self.root, prefix=".writing-") as scratch:
+            yield (draft := Path(scratch, target.name))
+            draft.replace(target)
+
+    def versions(self, prefix: str) -> dict[str, str]:
+        found = sorted(path for path in self.path(prefix).rglob("*") if path.is_file())
+        return {path.relative_to(self.root).as_posix(): str(path.stat().st_mtime_ns) for path in found}
+
+    def clear(self, prefix: str) -> None:
+        if self.path(prefix).exists():
+            shutil.rmtree(self.path(prefix))
+
+
+class Bucket:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.s3 = aws.client("s3")
+
+    @contextmanager
+    def reading(self, key: str) -> Iterator[Path]:
+        with TemporaryDirectory() as scratch:
+            path = Path(scratch, "download")
+            try:
+                self.s3.download_file(self.name, key, str(path))
+            except self.s3.exceptions.ClientError as error:
+                if error.response["Error"]["Code"] == "404":
+                    raise FileNotFoundError(key) from None
+                raise
+            yield path
+
+    @contextmanager
+    def writing(self, key: str) -> Iterator[Path]:
+        with TemporaryDirectory() as scratch:
+            yield (draft := Path(scratch, Path(key).name))
+            kind = guess_type(key)[0] or "application/octet-stream"
+            self.s3.upload_file(str(draft), self.name, key, ExtraArgs={"ContentType": kind})
+
+    def versions(self, prefix: str) -> dict[str, str]:
+        pages = self.s3.get_paginator("list_objects_v2").paginate(Bucket=self.name, Prefix=prefix)
+        # The console shows folders by making empty objects whose keys end in a slash.
+        return {row["Key"]: row["ETag"] for page in pages for row in page.get("Contents", []) if row["Key"][-1] != "/"}
+
+    def clear(self, prefix: str) -> None:
+        for keys in batched(self.versions(prefix), 1000):
+            self.s3.delete_objects(Bucket=self.name, Delete={"Objects": [{"Key": key} for key in keys]})
+
+
+def open_store(location: str) -> Files:
+    return Bucket(location.removeprefix("s3://")) if location.startswith("s3://") else Folder(Path(location))
+
+
+def read_json(files: Files, key: str) -> Any:
+    with files.reading(key) as path:
+        return json.loads(path.read_bytes())
+
+
+def write_json(files: Files, key: str, value: object) -> None:
+    with files.writing(key) as path:
+        path.write_bytes(json.dumps(value).encode())

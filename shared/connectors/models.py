@@ -1,0 +1,64 @@
+"""Fetching the local models, once."""
+
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from shared.connectors import conda
+from shared.connectors.files import Files, Folder
+from shared.errors import TryAgain
+from shared.text import catalogue
+
+ENCODER_PREFIX = f"models/{catalogue.ENCODER}/"
+SENTIMENT_KEY = f"{ENCODER_PREFIX}{catalogue.SENTIMENT}.npy"
+
+
+def prepare_encoder(store: Files) -> None:
+    """Puts the converted encoder and the sentiment classifier in the store, unless they are there."""
+    wanted = {ENCODER_PREFIX + name for name in catalogue.ENCODER_FILES} | {SENTIMENT_KEY}
+    if wanted <= store.versions(ENCODER_PREFIX).keys():
+        return
+    import numpy as np
+
+    from shared.text import sentiment
+    from shared.text.encoder import Encoder
+    from shared.text.encoder_conversion import CHECKPOINT_FILES, convert
+
+    with TemporaryDirectory() as scratch:
+        convert(download(catalogue.ENCODER_REPOSITORY, catalogue.ENCODER_REVISION, CHECKPOINT_FILES), Path(scratch))
+        with store.writing(SENTIMENT_KEY) as path:
+            np.save(path, sentiment.fit(Encoder(Path(scratch)).encode))
+        for name in catalogue.ENCODER_FILES:
+            with store.writing(ENCODER_PREFIX + name) as path:
+                shutil.move(Path(scratch, name), path)
+
+
+def download(repository: str, revision: str, names: list[str]) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    try:
+        paths = [Path(hf_hub_download(repository, name, revision=revision)) for name in names]
+    except Exception as error:  # the hub's, the HTTP client's and the system's exceptions share no base class
+        raise TryAgain(f"{repository} could not be downloaded from Hugging Face ({type(error).__name__}).") from error
+    return paths[0].parent
+
+
+def encoder_folder(store: Files, cache: Path) -> Path:
+    """A local folder with the encoder. From a bucket, it is copied once for each running container."""
+    if isinstance(store, Folder):
+        return store.path(ENCODER_PREFIX)
+    local = Folder(cache)
+    for key in store.versions(ENCODER_PREFIX).keys() - local.versions(ENCODER_PREFIX).keys():
+        with store.reading(key) as source, local.writing(key) as target:
+            shutil.move(source, target)
+    return local.path(ENCODER_PREFIX)
+
+
+def spacy_models(cache: Path) -> dict[str, Path]:
+    """The folder of each language's model, installed where it is missing."""
+    version = catalogue.SPACY_VERSION
+    return {
+        language: conda.install(f"spacy-model-{name}", version, cache / "models", dependencies=False)
+        / f"site-packages/{name}/{name}-{version}"
+        for language, name in catalogue.SPACY_MODELS.items()
+    }

@@ -1,0 +1,70 @@
+"""One OpenSearch index."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import orjson
+from opensearchpy import OpenSearch, RequestError, Urllib3AWSV4SignerAuth, helpers
+
+from shared.errors import TryAgain
+
+# The smaller instance types refuse a request over 10 MiB.
+BULK_BYTES = 5 * 2**20
+PAGE = 5000
+
+
+def connect(url: str, *, signed: bool) -> OpenSearch:
+    signature = None
+    if signed:
+        import boto3
+
+        session = boto3.Session()
+        signature = Urllib3AWSV4SignerAuth(session.get_credentials(), session.region_name, "es")
+    return OpenSearch(url, http_auth=signature, timeout=120, max_retries=3, retry_on_timeout=True)
+
+
+class Index:
+    def __init__(self, client: OpenSearch, name: str) -> None:
+        self.client = client
+        self.name = name
+
+    def ensure(self, definition: Mapping[str, Any]) -> str:
+        """Creates the index where it is missing. Returns its UUID, which tells it from an earlier one of its name."""
+        try:
+            self.client.indices.create(index=self.name, body=definition)
+        except RequestError as error:
+            if error.error != "resource_already_exists_exception":
+                raise
+        self.client.cluster.health(index=self.name, wait_for_status="yellow")
+        return str(self.client.indices.get_settings(index=self.name)[self.name]["settings"]["index"]["uuid"])
+
+    def put(self, documents: Iterable[dict[str, Any]]) -> None:
+        """`_id` becomes each document's id, and is left out of its source."""
+        self._bulk({"_id": row.pop("_id"), "_source": orjson.dumps(row).decode()} for row in documents)
+
+    def delete(self, ids: Iterable[str]) -> None:
+        self._bulk({"_op_type": "delete", "_id": key} for key in ids)
+
+    def count(self, field: str, value: str) -> int:
+        self.client.indices.refresh(index=self.name)
+        return int(self.client.count(index=self.name, body={"query": {"term": {field: value}}})["count"])
+
+    def ids(self, field: str, value: str) -> Iterator[str]:
+        query = {"query": {"term": {field: value}}, "_source": False}
+        return (hit["_id"] for hit in helpers.scan(self.client, query, index=self.name, size=PAGE))
+
+    def _bulk(self, actions: Iterable[dict[str, Any]]) -> None:
+        # Only status 429 is retried here. The library's own exception is avoided because it quotes the documents.
+        _, failures = helpers.bulk(
+            self.client,
+            actions,
+            index=self.name,
+            chunk_size=PAGE,
+            max_chunk_bytes=BULK_BYTES,
+            max_retries=5,
+            raise_on_error=False,
+        )
+        outcomes = [outcome for failure in failures for outcome in failure.values() if outcome["status"] != 404]
+        if outcomes:
+            first = outcomes[0]
+            raise TryAgain(f"OpenSearch refused {len(outcomes)} documents, {first['_id']} with {first['status']}.")

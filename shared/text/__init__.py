@@ -1,0 +1,1 @@
+"""Language, embeddings, themes and novelty: plain functions, no storage."""

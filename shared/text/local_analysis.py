@@ -1,0 +1,83 @@
+"""Sentiment, entities and key phrases on one machine."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from shared.text import sentiment
+from shared.text.analysis import Analysis, Entity
+from shared.text.catalogue import ENCODER_LANGUAGES
+from shared.text.sentences import split_by_bytes
+from shared.text.vectors import Embedder, Matrix
+
+# spaCy's labels as Comprehend's types. Any other label is OTHER.
+ENTITY_TYPES = {
+    label: kind
+    for kind, labels in {
+        "PERSON": "PERSON PER",
+        "ORGANIZATION": "ORG",
+        "LOCATION": "GPE LOC FAC",
+        "COMMERCIAL_ITEM": "PRODUCT",
+        "EVENT": "EVENT",
+        "DATE": "DATE TIME",
+        "QUANTITY": "CARDINAL ORDINAL PERCENT MONEY QUANTITY",
+        "TITLE": "WORK_OF_ART LAW",
+    }.items()
+    for label in labels.split()
+}
+# The German model puts many ordinary nouns under this label.
+NOISE = "MISC"
+PHRASE_WORDS = {"ADJ", "NOUN", "PROPN"}
+# Keeps spaCy's memory flat however long an answer is.
+PIECE_BYTES = 10_000
+
+
+class LocalAnalyser:
+    def __init__(self, embedder: Embedder, sentiment_weights: Matrix, spacy_models: Mapping[str, Path]) -> None:
+        self.embedder = embedder
+        self.sentiment_weights = sentiment_weights
+        self.spacy_models = spacy_models
+        self.loaded: dict[str, Language] = {}
+
+    def reads(self, language: str) -> bool:
+        return language in ENCODER_LANGUAGES
+
+    def analyse(self, texts: Sequence[str], language: str) -> list[Analysis | None]:
+        tones = [sentiment.classify(embedding, self.sentiment_weights) for embedding in self.embedder.embed(texts)]
+        if language not in self.spacy_models:
+            return [Analysis(tone, None, None) for tone in tones]
+        pieces = [(piece, row) for row, text in enumerate(texts) for piece in split_by_bytes(text, PIECE_BYTES)]
+        entities: list[list[Entity]] = [[] for _ in texts]
+        phrases: list[list[str]] = [[] for _ in texts]
+        for parsed, row in self._model(language).pipe(pieces, as_tuples=True, batch_size=32):
+            entities[row] += [
+                Entity(ENTITY_TYPES.get(name.label_, "OTHER"), name.text)
+                for name in parsed.ents
+                if name.label_ != NOISE
+            ]
+            phrases[row] += _noun_phrases(parsed)
+        return [Analysis(*parts) for parts in zip(tones, entities, phrases, strict=True)]
+
+    def _model(self, language: str) -> Language:
+        if language not in self.loaded:
+            self.loaded[language] = spacy.load(self.spacy_models[language], exclude=["lemmatizer", "parser", "senter"])
+        return self.loaded[language]
+
+
+def _noun_phrases(parsed: Doc) -> Iterator[str]:
+    """Runs of adjectives and nouns that end in a noun. Tags suffice for this, at half the cost of parsing."""
+    start = end = None
+    for token in parsed:
+        hyphen = token.text == "-" and not token.whitespace_ and start is not None and not token.nbor(-1).whitespace_
+        if token.pos_ in PHRASE_WORDS and token.text[0].isalnum() and not token.like_url:
+            start = token.i if start is None else start
+            end = end if token.pos_ == "ADJ" else token.i + 1
+        elif not hyphen:
+            if start is not None and end is not None:
+                yield parsed[start:end].text
+            start = end = None
+    if start is not None and end is not None:
+        yield parsed[start:end].text
