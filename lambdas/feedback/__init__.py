@@ -1,0 +1,1 @@
+"""Handlers of the feedback machine."""

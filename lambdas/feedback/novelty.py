@@ -1,0 +1,13 @@
+"""Scores the novelty of one question's answers."""
+
+from lambdas.step import step
+from shared.application import Application
+from shared.feedback.batches import read_ids
+from shared.feedback.events import Batch
+from shared.feedback.monitoring import Run
+from shared.feedback.scoring import score_novelty
+
+
+@step("novelty", Batch)
+def handler(request: Batch, run: Run, app: Application) -> None:
+    score_novelty(read_ids(request, app.files), app.recipe, app.store)

@@ -1,0 +1,12 @@
+"""Checks the counts, and records the run as finished."""
+
+from lambdas.step import step
+from shared.application import Application
+from shared.feedback.completion import complete
+from shared.feedback.events import RunEvent
+from shared.feedback.monitoring import Run
+
+
+@step(None, RunEvent)
+def handler(request: RunEvent, run: Run, app: Application) -> None:
+    complete(run, app.store, app.files)

@@ -1,0 +1,12 @@
+"""Records the run as failed."""
+
+from lambdas.step import step
+from shared.application import Application
+from shared.feedback.completion import fail
+from shared.feedback.events import Failure
+from shared.feedback.monitoring import Run
+
+
+@step(None, Failure)
+def handler(request: Failure, run: Run, app: Application) -> None:
+    fail(run, request.error)

@@ -1,0 +1,12 @@
+"""Checks that the search index holds exactly the stored answers."""
+
+from lambdas.step import step
+from shared.application import Application
+from shared.feedback.events import RunEvent
+from shared.feedback.indexing import verify_index
+from shared.feedback.monitoring import Run
+
+
+@step("verify", RunEvent)
+def handler(request: RunEvent, run: Run, app: Application) -> None:
+    verify_index(run.consultations(), app.index, app.store)

@@ -1,0 +1,37 @@
+"""What every step's handler does around its own work."""
+
+import logging
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from shared.application import Application, application
+from shared.feedback.events import Batch, RunEvent
+from shared.feedback.monitoring import Run
+
+Request = TypeVar("Request", bound=RunEvent)
+Work = Callable[[Request, Run, Application], BaseModel | None]
+Handler = Callable[[dict[str, Any], object], Any]
+
+log = logging.getLogger(__name__)
+
+
+def step(name: str | None, model: type[Request]) -> Callable[[Work[Request]], Handler]:
+    """Validates the event, and records progress under `name` once the work is done."""
+
+    def decorate(work: Work[Request]) -> Handler:
+        def handler(event: dict[str, Any], context: object) -> Any:
+            request, app = model.model_validate(event), application()
+            run = Run(app.store, request.run_id)
+            result = work(request, run, app)
+            if name:
+                batch = request.number if isinstance(request, Batch) else None
+                run.advance(name, batch)
+                log.info("step done", extra={"run_id": run.id, "step": name, "batch": batch})
+            # A Map gathers its children's outputs into 256 KiB, so a batch answers with a single byte.
+            return result.model_dump(mode="json") if result else 0
+
+        return handler
+
+    return decorate

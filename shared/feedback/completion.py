@@ -1,0 +1,56 @@
+"""The last step of every run, failed or not."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from shared.connectors.documents import Document
+from shared.connectors.files import Files
+from shared.errors import CountMismatch
+from shared.feedback import keys
+from shared.feedback.monitoring import Result, Run
+from shared.feedback.store import Store
+
+
+def complete(run: Run, store: Store, files: Files) -> None:
+    """Checks that the counts add up, and only then moves the marks that the next run starts from."""
+    record = run.record()
+    if record["result"] != Result.RUNNING:
+        return
+    for found in record.get("imports", []):
+        if found["read"] != found["analysed"] + found["set_aside"]:
+            raise CountMismatch(f"Of {found['read']} rows read, not all were analysed or set aside.")
+    for step, progress in record["progress"].items():
+        # A translation that never came back leaves its answers marked, and the run partial.
+        if step != "translate" and len(progress.get("done", [])) != progress.get("total", 0):
+            raise CountMismatch(f"The {step} step did not finish all of its batches.")
+    consultations = run.consultations()
+    for consultation in consultations:
+        if consultation.processed_revision < consultation.revision:
+            for collection in store.feedbacks, store.processed:
+                if (count := store.count(collection, consultation.id)) != consultation.answers:
+                    raise CountMismatch(
+                        f"{collection.name} holds {count} answers of {consultation.id}, not {consultation.answers}."
+                    )
+    for consultation in consultations:
+        marks = dict.fromkeys(("processed_revision", "reported_revision"), consultation.revision)
+        store.consultations.update_one({"_id": consultation.id}, {"$set": marks})
+    run.note(answers=sum(consultation.answers for consultation in consultations))
+    store.staged.delete_many({})
+    files.clear(keys.batches(run.id))
+    partial = record.get("problems") or any(found["unreadable"] for found in record.get("imports", []))
+    run.close(Result.PARTIAL if partial else Result.SUCCEEDED)
+
+
+def fail(run: Run, error: Mapping[str, Any]) -> None:
+    run.close(Result.FAILED, describe_error(error))
+
+
+def describe_error(error: Mapping[str, Any]) -> Document:
+    """From what a Catch passes on, in which a function's own error is JSON inside `Cause`."""
+    kind, cause = error.get("Error") or "Unknown", error.get("Cause") or ""
+    try:
+        inner = json.loads(cause)
+        return {"type": inner["errorType"], "message": inner["errorMessage"][:1000]}
+    except (ValueError, KeyError, TypeError):
+        return {"type": kind, "message": cause[:1000]}

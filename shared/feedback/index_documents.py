@@ -1,0 +1,119 @@
+"""A processed answer as a document of the `feedbacks` index, which is also a line of answers.jsonl."""
+
+from collections.abc import Iterable
+from hashlib import md5
+
+from shared.connectors.documents import Document
+from shared.feedback.index_mapping import FIELDS
+from shared.feedback.model import DAMAGED, HIDDEN_FILE, Consultation, Question, QuestionType
+from shared.feedback.populations import per_million
+from shared.feedback.texts import Text
+from shared.text.analysis import ENTITY_TYPES
+
+# DORIS's four kinds of user, from Have Your Say's types.
+USER_TYPES = {
+    **dict.fromkeys(("CITIZEN", "EU_CITIZEN", "NON_EU_CITIZEN"), "CITIZEN"),
+    **dict.fromkeys(("COMPANY", "BUSINESS_ASSOCIATION", "NGO", "TRADE_UNION", "ORGANISATION"), "ORGANIZATION"),
+    **dict.fromkeys(("CONSUMER_ORGANISATION", "ENVIRONMENTAL_ORGANISATION"), "ORGANIZATION"),
+    "ACADEMIC_RESEARCH_INSTITUTION": "ORGANIZATION",
+    "PUBLIC_AUTHORITY": "ADMINISTRATION",
+}
+# DORIS cut answers at this size and flagged them. The flag stays, though the text is analysed whole.
+LONG_TEXT_BYTES = 5000
+
+
+class IndexDocuments:
+    """Every document has every field, with null where one does not apply."""
+
+    def __init__(self, consultation: Consultation) -> None:
+        title = consultation.title or consultation.id
+        shared: Document = {"_id": None, **dict.fromkeys(FIELDS), "themes": []} | {
+            "consultation_id": consultation.id,
+            "consultation_kind": consultation.kind,
+            "consultation_short_name": consultation.id,
+            "consultation_title_kw": title,
+            "consultation_title_t": title,
+            "consultation_title_url": title,
+        }
+        self.by_order = {row.order: shared | _question_fields(row, consultation) for row in consultation.questions}
+
+    def __call__(self, answer: Document) -> Document:
+        respondent = answer["respondent"]
+        kind = respondent.get("type")
+        document = self.by_order[answer["question_order"]] | {
+            "_id": answer["_id"],
+            "feedback_id": answer["feedback_id"],
+            "feedback_date": respondent.get("date"),
+            "feedback_country": respondent.get("country"),
+            "feedback_country_iso_code": respondent.get("country_code"),
+            "feedback_country_1MM_div_population": per_million(respondent.get("country_code")),
+            "respondent_organisation": respondent.get("organisation"),
+            "respondent_type": kind,
+            "user.companySize": respondent.get("organisation_size"),
+            "user.id": answer["feedback_id"],
+            "user.type": kind and USER_TYPES.get(kind, "OTHER"),
+        }
+        problem = "Cell was damaged by a spreadsheet" if answer["text"] in DAMAGED else None
+        if answer["question_type"] == QuestionType.FREE_TEXT:
+            text = Text(answer["text"], answer["language"], answer["translation"])
+            document |= _free_text_fields(answer, text)
+            problem = problem or _text_problem(text)
+        elif answer["question_type"] == QuestionType.FILE_UPLOAD:
+            hidden = respondent["anonymous"] or answer["text"] == HIDDEN_FILE
+            document["attachment_name"] = None if hidden else answer["text"]
+            problem = problem or "Attachment was not supplied"
+        else:
+            document["closed_answer_texts"] = answer["choices"]
+            document["closed_answer_ids"] = _choice_ids(answer["choices"])
+        document["dq_approved"], document["dq_description"] = problem is None, problem
+        return document
+
+
+def _question_fields(question: Question, consultation: Consultation) -> Document:
+    parent = consultation.parent_of(question)
+    return {
+        "question_group_id": consultation.group_of(question),
+        "question_order": question.order,
+        "question_parent_choices": parent and parent.choices,
+        "question_parent_text": parent and parent.header,
+        "question_text": consultation.question_text(question),
+        "question_type": question.type.value,
+        "closed_answer_texts_options": question.choices if question.type.closed else None,
+        "closed_answer_ids_options": _choice_ids(question.choices) if question.type.closed else None,
+    }
+
+
+def _free_text_fields(answer: Document, text: Text) -> Document:
+    fields = {
+        "freetext_answer": text.original,
+        "freetext_answer_english_kw": text.english,
+        "freetext_answer_english_t": text.english,
+        "freetext_answer_length": len(text.original),
+        "freetext_language_code": text.language,
+        "freetext_sentiment": answer["sentiment"],
+        "freetext_novelty": answer["novelty"],
+        "theme_status": answer["theme_status"],
+        "themes": answer["themes"],
+        "translation_status": answer["translation_status"],
+    }
+    if (phrases := answer["key_phrases"]) is not None:
+        fields["freetext_key_phrases"] = _distinct(phrase.upper() for phrase in phrases)
+    if (entities := answer["entities"]) is not None:
+        fields["freetext_entities"] = _distinct(name for _, name in entities)
+        for wanted in ENTITY_TYPES:
+            fields[f"freetext_entities_.{wanted}"] = _distinct(name for kind, name in entities if kind == wanted)
+    return fields
+
+
+def _text_problem(text: Text) -> str | None:
+    if text.wordless:
+        return "Text has no words"
+    return f"Text is longer than {LONG_TEXT_BYTES} bytes" if len(text.original.encode()) > LONG_TEXT_BYTES else None
+
+
+def _choice_ids(choices: list[str]) -> list[str]:
+    return [md5(choice.encode(), usedforsecurity=False).hexdigest() for choice in choices]
+
+
+def _distinct(values: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(" ".join(value.split()) for value in values))

@@ -1,0 +1,94 @@
+"""The ingest step: from files in the processing bucket to stored consultations."""
+
+import hashlib
+from contextlib import ExitStack
+from pathlib import Path, PurePosixPath
+
+from pydantic import ValidationError
+
+from shared.connectors import documents
+from shared.connectors.files import Files
+from shared.errors import BadInput
+from shared.feedback import keys
+from shared.feedback.events import RunInput
+from shared.feedback.model import CONSULTATION_ID, Consultation
+from shared.feedback.monitoring import Run
+from shared.feedback.store import Store
+from shared.hashing import digest
+
+# Raise this when the same file would be read differently, so that it is read again.
+READER_VERSION = "1"
+
+
+def ingest(run: Run, given: object, store: Store, files: Files) -> None:
+    """Named files make one consultation. With none, each new file under `intake/` is imported on its own."""
+    run.open(given)
+    try:
+        options = RunInput.model_validate(given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise BadInput(f"The run's input is not valid at {list(first['loc'])}: {first['msg']}.") from None
+    if options.files:
+        run.note_import(_ingest_files(options, store, files))
+        return
+    if options != RunInput():
+        raise BadInput("Options need `files` to apply to.")
+    waiting = files.versions(keys.INTAKE)
+    seen = documents.fetch(store.intake, waiting)
+    for key, version in waiting.items():
+        if seen.get(key, {}).get("version") != version:
+            folder, slash, _ = key.removeprefix(keys.INTAKE).partition("/")
+            try:
+                run.note_import(
+                    _ingest_files(RunInput(files=[key], consultation=folder if slash else None), store, files)
+                )
+            except BadInput as error:
+                run.note_problem(str(error))
+            documents.put(store.intake, [{"_id": key, "version": version}])
+
+
+def _ingest_files(options: RunInput, store: Store, files: Files) -> Consultation:
+    if options.consultation is not None and not CONSULTATION_ID.fullmatch(options.consultation):
+        raise BadInput("A consultation's id takes up to 100 letters, digits, dots, hyphens and underscores.")
+    with ExitStack() as stack:
+        paths = {}
+        for key in filter(None, [*options.files, options.columns]):
+            try:
+                paths[key] = stack.enter_context(files.reading(key))
+            except FileNotFoundError:
+                raise BadInput(f"{key} does not exist.") from None
+        settings = options.model_dump_json(exclude={"files", "columns"})
+        contents = [f"{PurePosixPath(key).name} {_checksum(path)}" for key, path in paths.items()]
+        fingerprint = digest(READER_VERSION, settings, str(len(options.files)), *contents)
+        known = store.find_consultation({"last_import.fingerprint": fingerprint, "importing": False})
+        if known and {keys.output(known.id, name) for name in keys.FROM_IMPORT} <= set(
+            files.versions(keys.output(known.id))
+        ):
+            return known
+        return _import(options, paths, fingerprint, store, files)
+
+
+def _import(options: RunInput, paths: dict[str, Path], fingerprint: str, store: Store, files: Files) -> Consultation:
+    # Loading the readers takes longer than all else that an unchanged file needs.
+    from shared.datasets.tables import Table
+    from shared.datasets.writers import write_csv
+    from shared.feedback.importing import import_export
+    from shared.feedback.overrides import write_columns
+
+    tables = {key: Table(path, PurePosixPath(key).name) for key, path in paths.items()}
+    overrides = tables[options.columns] if options.columns else None
+    consultation, set_aside = import_export(
+        [tables[key] for key in options.files], overrides, options, fingerprint, store
+    )
+    with files.writing(keys.output(consultation.id, "set-aside.csv")) as path:
+        write_csv(path, ["file", "line", "reason", "feedback_id"], (row[:4] for row in set_aside))
+    with files.writing(keys.output(consultation.id, "columns.csv")) as path:
+        write_columns(path, consultation.last_import.columns if consultation.last_import else [])
+    consultation.importing = False
+    store.save(consultation)
+    return consultation
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,25 @@
+"""The layout of the processing bucket."""
+
+INTAKE = "intake/"
+UPLOADS = "uploads/"
+BATCHES = "to-be-processed-ids/"
+REPORTS = "reports/"
+
+FROM_IMPORT = ("set-aside.csv", "columns.csv")
+FROM_REPORT = ("answers.jsonl", "answers.xlsx", "report.html", "codebook.csv")
+
+
+def batches(run_id: str) -> str:
+    return f"{BATCHES}{run_id}/"
+
+
+def batch(run_id: str, kind: str, number: int) -> str:
+    return f"{batches(run_id)}{kind}/{number:05}.json"
+
+
+def manifest(run_id: str, step: str) -> str:
+    return f"{batches(run_id)}{step}.json"
+
+
+def output(consultation_id: str, name: str = "") -> str:
+    return f"{REPORTS}{consultation_id}/{name}"

@@ -1,0 +1,164 @@
+"""Consultations, their questions and their respondents."""
+
+import re
+from datetime import datetime
+from enum import StrEnum
+
+from pydantic import BaseModel
+
+# What a spreadsheet leaves where it took an answer for a formula.
+DAMAGED = frozenset(
+    {"#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!", "#NOM?", "#¿NOMBRE?", "#NOME?", "#NAAM?"}
+)
+# Stands for the name of an anonymous respondent's upload.
+HIDDEN_FILE = "[file]"
+CONSULTATION_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}")
+
+
+class QuestionType(StrEnum):
+    SINGLE_CHOICE = "SINGLE_CHOICE"
+    MULTIPLE_CHOICE = "MULTIPLE_CHOICE"
+    FREE_TEXT = "FREE_TEXT"
+    FILE_UPLOAD = "FILE_UPLOAD"
+
+    @property
+    def closed(self) -> bool:
+        return self in (QuestionType.SINGLE_CHOICE, QuestionType.MULTIPLE_CHOICE)
+
+
+class Metadata(StrEnum):
+    ID = "id"
+    DATE = "date"
+    LANGUAGE = "language"
+    RESPONDENT_TYPE = "respondent_type"
+    COUNTRY = "country"
+    ORGANISATION = "organisation"
+    ORGANISATION_SIZE = "organisation_size"
+    REGISTER_NUMBER = "register_number"
+    SCOPE = "scope"
+    PRIVACY = "privacy"
+    STATUS = "status"
+    NAME = "name"
+    CONTACT = "contact"
+    IGNORE = "ignore"
+
+
+Role = QuestionType | Metadata
+
+
+class Column(BaseModel):
+    """`key` names the column in any export: its header in one letter case, and which of equal headers it is.
+
+    `parent` is the key of the question that this one follows up, and `chosen` says that the user set the role.
+    """
+
+    key: str
+    header: str
+    role: Role
+    parent: str | None = None
+    chosen: bool = False
+
+
+class Question(BaseModel):
+    """`evidence` is the number of answers that the type was inferred from."""
+
+    key: str
+    order: str
+    header: str
+    type: QuestionType
+    separator: str = ""
+    choices: list[str] = []
+    parent: str | None = None
+    evidence: int = 0
+    revision: int = 0
+
+    @property
+    def stem(self) -> str:
+        """The part of the header that the rows of one matrix share."""
+        return self.header.rpartition(": ")[0].strip() if self.type.closed and ": " in self.header else self.header
+
+
+class Respondent(BaseModel):
+    """All that is kept about who answered. Names and contact details are never among it."""
+
+    date: datetime | None = None
+    language: str | None = None
+    type: str | None = None
+    country: str | None = None
+    country_code: str | None = None
+    organisation: str | None = None
+    organisation_size: str | None = None
+    register_number: str | None = None
+    scope: str | None = None
+    anonymous: bool = False
+
+
+class Import(BaseModel):
+    """What the latest files held. `unreadable` counts the rows set aside through no decision of their source."""
+
+    fingerprint: str
+    files: list[str]
+    columns: list[Column]
+    read: int
+    analysed: int
+    set_aside: int
+    unreadable: int
+
+
+class IndexMark(BaseModel):
+    uuid: str = ""
+    revision: int = 0
+
+
+class Consultation(BaseModel):
+    """`revision` rises with each change. The other revisions are marks that move only when their work is whole."""
+
+    id: str
+    title: str = ""
+    kind: str = "TABLE"
+    questions: list[Question] = []
+    overrides: list[Column] = []
+    last_import: Import | None = None
+    importing: bool = False
+    responses: int = 0
+    answers: int = 0
+    revision: int = 0
+    processed_revision: int = 0
+    reported_revision: int = 0
+    indexed: IndexMark = IndexMark()
+    recipe: str = ""
+    partial: bool = False
+
+    def parent_of(self, question: Question) -> Question | None:
+        return next((other for other in self.questions if other.key == question.parent), None)
+
+    def group_of(self, question: Question) -> str:
+        """The order of the first question of its matrix. A follow-up belongs to its parent's group."""
+        stem = (self.parent_of(question) or question).stem
+        return str(int(next(other.order for other in self.questions if other.stem == stem)))
+
+    def question_text(self, question: Question) -> str:
+        """A follow-up such as "Please specify" says nothing alone, so DORIS puts its parent in front."""
+        if parent := self.parent_of(question):
+            return f"Preceding question: {parent.header} With answers: {parent.choices} {question.header}"
+        return question.header
+
+
+def response_id(consultation_id: str, feedback_id: str) -> str:
+    return f"{consultation_id}_{feedback_id}"
+
+
+def answer_id(response: str, order: str) -> str:
+    return f"{response}_{order}"
+
+
+def fold(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def split_choices(value: str, separator: str) -> list[str]:
+    if not separator:
+        return [value]
+    # A comma inside brackets belongs to its choice.
+    parts = re.split(r",(?![^(]{0,200}\))", value) if separator == "," else value.split(separator)
+    return [part for part in map(str.strip, parts) if part]

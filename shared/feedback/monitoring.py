@@ -1,0 +1,147 @@
+"""A run's record in `monitoring`, from its start to its end, and the lease that keeps runs from overlapping."""
+
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from itertools import pairwise
+from typing import Any
+
+from pymongo.errors import DuplicateKeyError
+
+from shared.connectors import documents
+from shared.connectors.documents import FORMAT_VERSION, Document
+from shared.errors import Busy
+from shared.feedback.model import Consultation
+from shared.feedback.store import Store
+
+WHOLE_RUN = "ALL"
+# Every step renews the lease, and no step or wait lasts this long.
+LEASE = timedelta(hours=1)
+# DORIS's start of time, for a run with no success before it.
+EARLIEST = datetime(1900, 1, 1, tzinfo=UTC)
+MOST_PROBLEMS = 100
+STEPS = (
+    "ingest",
+    "stage",
+    "models",
+    "language",
+    "group",
+    "translate",
+    "embed",
+    "analyse",
+    "process",
+    "themes",
+    "novelty",
+    "plan",
+    "index",
+    "verify",
+    "report",
+)
+
+
+class Result(StrEnum):
+    RUNNING = "RUNNING"
+    SUCCEEDED = "SUCCEEDED"
+    PARTIAL = "PARTIAL"
+    FAILED = "FAILED"
+    INTERRUPTED = "INTERRUPTED"
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Run:
+    def __init__(self, store: Store, run_id: str) -> None:
+        self.store = store
+        self.id = run_id
+        self.key = {"_id": f"{run_id}:{WHOLE_RUN}"}
+
+    def open(self, given: Any) -> None:
+        """Raises Busy while another run holds the lease."""
+        done = {"type": WHOLE_RUN, "result": {"$in": [Result.SUCCEEDED, Result.PARTIAL]}}
+        last = self.store.monitoring.find_one(done, sort=[("run_start_date", -1)])
+        record = {
+            "run_id": self.id,
+            "type": WHOLE_RUN,
+            "input": given,
+            "upload_start_date": last["upload_end_date"] if last else EARLIEST,
+            "run_start_date": now(),
+            "number_items": 0,
+            "format_version": FORMAT_VERSION,
+        }
+        state = {"result": Result.RUNNING, "upload_end_date": now(), "run_end_date": None}
+        self.store.monitoring.update_one(self.key, {"$setOnInsert": record, "$set": state}, upsert=True)
+        self.store.check_format()
+        free = {"_id": "lease", "$or": [{"run_id": self.id}, {"expires": {"$lt": now()}}]}
+        try:
+            holder = self.store.control.find_one_and_update(
+                free, {"$set": {"run_id": self.id, "expires": now() + LEASE}}, upsert=True
+            )
+        except DuplicateKeyError:
+            raise Busy("Another run is under way.") from None
+        if holder and holder["run_id"] != self.id:
+            Run(self.store, holder["run_id"]).close(Result.INTERRUPTED)
+
+    def record(self) -> Document:
+        return self.store.monitoring.find_one(self.key) or {}
+
+    def consultations(self) -> list[Consultation]:
+        return [self.store.consultation(name) for name in self.record().get("consultations", [])]
+
+    def note(self, **fields: object) -> None:
+        self.store.monitoring.update_one(self.key, {"$set": fields})
+
+    def note_import(self, consultation: Consultation) -> None:
+        if found := consultation.last_import:
+            counts = found.model_dump(exclude={"columns"}) | {"consultation": consultation.id}
+            self.store.monitoring.update_one(self.key, {"$addToSet": {"imports": counts}})
+
+    def note_problem(self, problem: str) -> None:
+        """Something that the run goes on without, and that makes it partial."""
+        room = self.key | {f"problems.{MOST_PROBLEMS}": {"$exists": False}}
+        self.store.monitoring.update_one(room, {"$addToSet": {"problems": problem}})
+
+    def expect(self, step: str, batches: int) -> None:
+        self.note(**{f"progress.{step}.total": batches})
+
+    def advance(self, step: str, batch: int | None) -> None:
+        """Marks the end of a step, or of one of its batches."""
+        change: Document = {"$max": {f"progress.{step}.ended": now()}}
+        if batch is not None:
+            change["$addToSet"] = {f"progress.{step}.done": batch}
+        self.store.monitoring.update_one(self.key, change)
+        self.store.control.update_one({"_id": "lease", "run_id": self.id}, {"$set": {"expires": now() + LEASE}})
+
+    def close(self, result: Result, error: Document | None = None) -> None:
+        """Completes the record, adds DORIS's record for each question type, and gives up the lease."""
+        record = self.record()
+        if record.get("result") == Result.RUNNING:
+            ended = now()
+            dates = {name: record[name] for name in ("upload_start_date", "upload_end_date", "run_start_date")}
+            shared = {"run_id": self.id, **dates, "result": result, "run_end_date": ended}
+            items = record.get("items", {})
+            by_type = [
+                {"_id": f"{self.id}:{kind}", "type": kind, "number_items": items[kind], **shared} for kind in items
+            ]
+            documents.put(self.store.monitoring, by_type)
+            imports = record.get("imports", [])
+            counts = {
+                f"responses_{name}": sum(row[name] for row in imports) for name in ("read", "analysed", "set_aside")
+            }
+            self.note(**shared, **counts, number_items=sum(items.values()), error=error, seconds=_seconds(record))
+        self.store.control.delete_one({"_id": "lease", "run_id": self.id})
+
+
+def close_abandoned(store: Store) -> None:
+    """For a caller that knows that no run is alive."""
+    for record in list(store.monitoring.find({"type": WHOLE_RUN, "result": Result.RUNNING})):
+        Run(store, record["run_id"]).close(Result.INTERRUPTED)
+    store.control.delete_one({"_id": "lease"})
+
+
+def _seconds(record: Document) -> dict[str, float]:
+    """A step lasts from the end of the one before it, so that the engine's own time is counted too."""
+    ends = sorted((row["ended"], step) for step, row in record.get("progress", {}).items() if "ended" in row)
+    spans = pairwise([(record["run_start_date"], ""), *ends])
+    taken = {step: round((end - start).total_seconds(), 3) for (start, _), (end, step) in spans}
+    return {step: taken.get(step, 0.0) for step in STEPS}

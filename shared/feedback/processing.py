@@ -1,0 +1,57 @@
+"""The process step: each answer joined with its respondent and its results, into `feedbacks_processed`."""
+
+from collections.abc import Iterable
+
+from shared.connectors import documents
+from shared.connectors.documents import Document
+from shared.feedback.model import DAMAGED, Consultation, Question, QuestionType, fold, response_id, split_choices
+from shared.feedback.monitoring import Run
+from shared.feedback.store import Store
+from shared.feedback.texts import Recipe, TranslationStatus, describe, results
+from shared.text.catalogue import ETRANSLATION_LANGUAGES
+
+
+def process_answers(ids: Iterable[str], consultation: Consultation, recipe: Recipe, run: Run, store: Store) -> None:
+    answers = list(documents.fetch(store.feedbacks, ids).values())
+    owners = [response_id(consultation.id, answer["feedback_id"]) for answer in answers]
+    responses = documents.fetch(store.responses, set(owners), ["respondent"])
+    questions = {question.order: question for question in consultation.questions}
+    spellings = {order: {fold(choice): choice for choice in row.choices} for order, row in questions.items()}
+    free_texts = []
+    for answer, owner in zip(answers, owners, strict=True):
+        question = questions[answer["question_order"]]
+        answer |= {"question_type": question.type.value, "respondent": responses[owner]["respondent"]}
+        if question.type == QuestionType.FREE_TEXT:
+            free_texts.append(answer)
+        elif question.type.closed:
+            answer["choices"] = _choices(answer["text"], question, spellings[question.order])
+    if problems := _add_text_results(free_texts, recipe, store):
+        store.consultations.update_one({"_id": consultation.id}, {"$set": {"partial": True}})
+        for problem in sorted(problems):
+            run.note_problem(f"Some answers could not be {problem}; the next run tries them again.")
+    documents.put(store.processed, answers)
+
+
+def _choices(text: str, question: Question, spellings: dict[str, str]) -> list[str]:
+    if text in DAMAGED:
+        return []
+    parts = split_choices(text, question.separator)
+    return list(dict.fromkeys(spellings.get(fold(part), part) for part in parts))
+
+
+def _add_text_results(answers: list[Document], recipe: Recipe, store: Store) -> set[str]:
+    """Returns what a service failed to do for some of them."""
+    texts = describe(store, recipe, (answer["text"] for answer in answers))
+    analyses = results(store.analyses, recipe.analyser, (text.reading[0] for text in texts.values()))
+    problems = set()
+    for answer in answers:
+        text = texts[answer["text"]]
+        analysis = {} if text.wordless else analyses.get(text.reading[0])
+        if text.language is None or analysis is None:
+            problems.add("analysed")
+        untranslated = text.status == TranslationStatus.UNTRANSLATED
+        if recipe.translator and untranslated and text.language in ETRANSLATION_LANGUAGES:
+            problems.add("translated")
+        answer |= {"language": text.language, "translation": text.translation, "translation_status": text.status.value}
+        answer |= {name: (analysis or {}).get(name) for name in ("sentiment", "entities", "key_phrases")}
+    return problems

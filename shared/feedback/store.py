@@ -1,0 +1,73 @@
+"""The feedback machine's collections. docs/data.md describes their documents."""
+
+from collections.abc import Iterator
+
+from shared.connectors import documents
+from shared.connectors.documents import FORMAT_VERSION, Collection, Database, Document
+from shared.errors import BadInput
+from shared.feedback.model import Consultation, answer_id
+from shared.sequences import weighed
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self.consultations = database["consultations"]
+        self.responses = database["responses"]
+        self.feedbacks = database["feedbacks"]
+        self.processed = database["feedbacks_processed"]
+        self.staged = database["feedbacks_staged"]
+        self.translated = database["feedbacks_translated"]
+        self.translation_requests = database["translation_requests"]
+        self.translation_slots = database["translation_slots"]
+        self.languages = database["languages"]
+        self.embeddings = database["embeddings"]
+        self.analyses = database["analyses"]
+        self.themes = database["themes"]
+        self.intake = database["intake"]
+        self.monitoring = database["monitoring"]
+        self.control = database["control"]
+
+    def check_format(self) -> None:
+        self.control.update_one({"_id": "format"}, {"$setOnInsert": {"format_version": FORMAT_VERSION}}, upsert=True)
+        if self.control.find_one({"_id": "format", "format_version": {"$gt": FORMAT_VERSION}}):
+            raise BadInput("The stored data was written by a newer Hemicycle; upgrade to open it.")
+
+    def find_consultation(self, query: Document) -> Consultation | None:
+        found = self.consultations.find_one(query)
+        return Consultation.model_validate(found) if found else None
+
+    def consultation(self, consultation_id: str) -> Consultation:
+        return Consultation.model_validate(self.consultations.find_one({"_id": consultation_id}))
+
+    def all_consultations(self) -> list[Consultation]:
+        return [Consultation.model_validate(row) for row in documents.scan(self.consultations, {}, page=100)]
+
+    def save(self, consultation: Consultation) -> None:
+        documents.put(self.consultations, [{"_id": consultation.id, **consultation.model_dump()}])
+
+    def scan(self, collection: Collection, consultation_id: str, fields: list[str] | None = None) -> Iterator[Document]:
+        return documents.scan(collection, _within(consultation_id), fields)
+
+    def count(self, collection: Collection, consultation_id: str) -> int:
+        return collection.count_documents(_within(consultation_id))
+
+    def answer_ids(self, consultation_id: str) -> Iterator[str]:
+        for response in self.scan(self.responses, consultation_id, ["answers"]):
+            yield from (answer_id(response["_id"], order) for order in sorted(response["answers"], key=int))
+
+    def processed_responses(self, consultation_id: str) -> Iterator[list[Document]]:
+        """Each response's processed answers, in the order of the questions."""
+        responses = self.scan(self.responses, consultation_id, ["answers"])
+        for page in weighed(responses, lambda response: len(response["answers"]), documents.PAGE):
+            ids = [[answer_id(row["_id"], order) for order in sorted(row["answers"], key=int)] for row in page]
+            found = documents.fetch(self.processed, (key for keys in ids for key in keys))
+            yield from ([found[key] for key in keys] for keys in ids)
+
+    def delete_answers(self, ids: list[str]) -> None:
+        for collection in self.feedbacks, self.processed:
+            documents.delete(collection, ids)
+
+
+def _within(consultation_id: str) -> Document:
+    """Ids begin with their consultation's, so a range of `_id` needs no other index. "`" sorts right after "_"."""
+    return {"_id": {"$gte": f"{consultation_id}_", "$lt": f"{consultation_id}`"}, "consultation_id": consultation_id}

@@ -1,0 +1,105 @@
+"""What is known of a free text. Each result is stored once, under a hash of the text, the provider and the model."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from pydantic import BaseModel
+
+from shared.connectors import documents
+from shared.connectors.documents import Collection, Document
+from shared.feedback.model import DAMAGED
+from shared.feedback.store import Store
+from shared.hashing import digest
+from shared.text.analysis import UNKNOWN
+from shared.text.catalogue import ENCODER_LANGUAGES
+from shared.text.language_rules import words_of
+
+TRANSLATED = "TRANSLATED"
+
+
+class Recipe(BaseModel):
+    """The names of the providers and models in use. Raise a method's number when its results change."""
+
+    detector: str
+    translator: str | None
+    analyser: str
+    encoder: str
+    themes: str = "average-linkage-1"
+    novelty: str = "nearest-answers-1"
+
+    @property
+    def key(self) -> str:
+        return digest(self.model_dump_json())
+
+
+class TranslationStatus(StrEnum):
+    NOT_NEEDED = "not_needed"
+    TRANSLATED = "translated"
+    UNTRANSLATED = "untranslated"
+
+
+@dataclass
+class Text:
+    """`language` is None where detection failed."""
+
+    original: str
+    language: str | None
+    translation: str | None = None
+
+    @property
+    def wordless(self) -> bool:
+        return self.original in DAMAGED or not words_of(self.original)
+
+    @property
+    def status(self) -> TranslationStatus:
+        if self.translation is not None:
+            return TranslationStatus.TRANSLATED
+        return (
+            TranslationStatus.NOT_NEEDED if self.language == "en" or self.wordless else TranslationStatus.UNTRANSLATED
+        )
+
+    @property
+    def english(self) -> str | None:
+        return self.original if self.status == TranslationStatus.NOT_NEEDED else self.translation
+
+    @property
+    def reading(self) -> tuple[str, str]:
+        """The wording to analyse and its language: English where there is a translation."""
+        return (self.original, self.language or UNKNOWN) if self.translation is None else (self.translation, "en")
+
+    @property
+    def encodable(self) -> str | None:
+        """The wording to embed: the original where the encoder reads it, so that themes need no translator."""
+        if self.wordless:
+            return None
+        return self.original if self.language in ENCODER_LANGUAGES else self.translation
+
+
+def result_key(provider: str, text: str) -> str:
+    return digest(provider, text)
+
+
+def results(
+    collection: Collection, provider: str, texts: Iterable[str], fields: list[str] | None = None
+) -> dict[str, Document]:
+    """The stored results of those texts that have one, by text."""
+    by_key = {result_key(provider, text): text for text in texts}
+    return {by_key[key]: found for key, found in documents.fetch(collection, by_key, fields).items()}
+
+
+def read_answers(store: Store, ids: Iterable[str]) -> dict[str, str]:
+    return {key: answer["text"] for key, answer in documents.fetch(store.feedbacks, ids, ["text"]).items()}
+
+
+def describe(store: Store, recipe: Recipe, originals: Iterable[str]) -> dict[str, Text]:
+    """Each text with its stored language and translation."""
+    distinct = list(dict.fromkeys(originals))
+    languages = results(store.languages, recipe.detector, distinct)
+    texts = {text: Text(text, languages[text]["language"] if text in languages else None) for text in distinct}
+    if recipe.translator:
+        foreign = [text.original for text in texts.values() if text.status == TranslationStatus.UNTRANSLATED]
+        for original, found in results(store.translated, recipe.translator, foreign).items():
+            if found["status"] == TRANSLATED:
+                texts[original].translation = found["translated-text"]
+    return texts

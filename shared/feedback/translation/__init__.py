@@ -1,0 +1,1 @@
+"""Translation through a service that answers by callback."""

@@ -1,0 +1,116 @@
+"""The counts that the report and the workbook show."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date
+
+from shared.connectors import documents
+from shared.connectors.documents import Document
+from shared.feedback.model import DAMAGED, Consultation, QuestionType, answer_id
+from shared.feedback.store import Store
+
+MOST_NOVEL = 3
+# A few words are far from everything, without saying anything new.
+SHORTEST_NOVEL_WORDS = 8
+
+
+@dataclass
+class Theme:
+    label: str
+    terms: list[str]
+    quotes: list[Document]
+
+
+@dataclass
+class QuestionSummary:
+    """`answers` leaves out damaged cells. `parsed` counts the answers that were read for phrases and entities."""
+
+    answers: int = 0
+    damaged: int = 0
+    parsed: int = 0
+    choices: Counter[str] = field(default_factory=Counter)
+    themes: Counter[str] = field(default_factory=Counter)
+    outcomes: Counter[str] = field(default_factory=Counter)
+    sentiments: Counter[str] = field(default_factory=Counter)
+    phrases: Counter[str] = field(default_factory=Counter)
+    entities: Counter[str] = field(default_factory=Counter)
+    novel: list[tuple[float, str, Document]] = field(default_factory=list)
+
+    def add(self, answer: Document) -> None:
+        if answer["text"] in DAMAGED:
+            self.damaged += 1
+            return
+        self.answers += 1
+        if answer["question_type"] == QuestionType.FREE_TEXT:
+            self._add_text(answer)
+        else:
+            for choice in answer.get("choices", ()):
+                self.choices[choice] += 1
+
+    def _add_text(self, answer: Document) -> None:
+        self.themes.update(answer["themes"])
+        self.outcomes[answer["theme_status"]] += 1
+        if answer["sentiment"]:
+            self.sentiments[answer["sentiment"]] += 1
+        if answer["key_phrases"] is not None:
+            self.parsed += 1
+            self.phrases.update({phrase.lower() for phrase in answer["key_phrases"] if " " in phrase})
+            self.entities.update({name for kind, name in answer["entities"] if kind not in ("QUANTITY", "DATE")})
+        long_enough = answer["text"].count(" ") + 1 >= SHORTEST_NOVEL_WORDS
+        if answer["novelty"] and long_enough and all(answer["text"] != other["text"] for *_, other in self.novel):
+            self.novel = heapq.nlargest(MOST_NOVEL, [*self.novel, (answer["novelty"], answer["_id"], answer)])
+
+
+@dataclass
+class Summary:
+    """`types`, `countries` and `days` count responses. `languages` and `translations` count free texts."""
+
+    questions: dict[str, QuestionSummary]
+    responses: int = 0
+    types: Counter[str | None] = field(default_factory=Counter)
+    countries: Counter[tuple[str | None, str | None]] = field(default_factory=Counter)
+    days: Counter[date] = field(default_factory=Counter)
+    languages: Counter[str] = field(default_factory=Counter)
+    translations: Counter[str] = field(default_factory=Counter)
+
+    def add(self, answers: list[Document]) -> None:
+        respondent = answers[0]["respondent"]
+        self.responses += 1
+        self.types[respondent.get("type")] += 1
+        self.countries[respondent.get("country"), respondent.get("country_code")] += 1
+        if sent := respondent.get("date"):
+            self.days[sent.date()] += 1
+        for answer in answers:
+            self.questions[answer["question_order"]].add(answer)
+            if answer["question_type"] == QuestionType.FREE_TEXT:
+                self.languages[answer["language"] or "unknown"] += 1
+                self.translations[answer["translation_status"]] += 1
+
+
+def summarise(consultation: Consultation, responses: Iterable[list[Document]]) -> Summary:
+    summary = Summary({question.order: QuestionSummary() for question in consultation.questions})
+    for answers in responses:
+        summary.add(answers)
+    return summary
+
+
+def ranked(counts: Counter[str], most: int | None = None) -> list[tuple[str, int]]:
+    """Ties go by name, so that the order of the rows plays no part."""
+    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:most]
+
+
+def read_themes(consultation: Consultation, store: Store) -> dict[str, list[Theme]]:
+    """By question order, with each theme's quotes as processed answers."""
+    orders = [question.order for question in consultation.questions if question.type == QuestionType.FREE_TEXT]
+    records = documents.fetch(store.themes, (answer_id(consultation.id, order) for order in orders)).values()
+    quotes = documents.fetch(
+        store.processed, (key for row in records for theme in row["themes"] for key in theme["quotes"])
+    )
+    return {
+        row["question_order"]: [
+            Theme(theme["label"], theme["terms"], [quotes[key] for key in theme["quotes"]]) for theme in row["themes"]
+        ]
+        for row in records
+    }
