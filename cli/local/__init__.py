@@ -1,0 +1,1 @@
+"""What stands in AWS's place on one machine: servers, workers and the Step Functions engine."""

@@ -1,0 +1,100 @@
+"""How to run OpenSearch. It refuses to run as root, so root runs it as `nobody`."""
+
+import json
+import os
+import pwd
+import shutil
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+from tempfile import mkdtemp
+
+import platformdirs
+
+from cli.local.keeper import bring_back
+from cli.local.servers import Launch, Program, free_port
+from cli.local.workspace import Workspace
+
+HEAP = "1g"
+LOGGING = """appender.console.type = Console
+appender.console.name = console
+appender.console.layout.type = PatternLayout
+appender.console.layout.pattern = [%d{ISO8601}][%p][%c{1.}] %m%n
+rootLogger.level = info
+rootLogger.appenderRef.console.ref = console
+"""
+
+
+def _programs_folder(workspace: Workspace) -> Path:
+    if os.geteuid() == 0 and not _open_to_others(workspace.cache):
+        return platformdirs.site_cache_path("hemicycle") / "programs"
+    return workspace.cache / "programs"
+
+
+def _launch(prefix: Path, workspace: Workspace, port: int) -> Launch:
+    program = prefix / "libexec/opensearch"
+    (program / "plugins").mkdir(exist_ok=True)
+    folder = home = workspace.home / "opensearch"
+    bring_back(home)
+    home.mkdir(mode=0o700, exist_ok=True)
+    if os.geteuid() == 0 and not _open_to_others(workspace.home):
+        # `nobody` cannot reach the workspace, so the folder is lent out for as long as the server runs.
+        outside = Path(mkdtemp(prefix="hemicycle-", dir="/var/tmp"))
+        outside.chmod(0o711)
+        folder = Path(shutil.move(home, outside))
+        home.symlink_to(folder)
+    _configure(program, folder, port)
+    account = {}
+    if os.geteuid() == 0:
+        nobody = pwd.getpwnam("nobody")
+        account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+        for path in folder, *folder.rglob("*"):
+            os.chown(path, nobody.pw_uid, nobody.pw_gid, follow_symlinks=False)
+    environment = {
+        "PATH": os.defpath,
+        "LC_ALL": "C.UTF-8",
+        "OPENSEARCH_JAVA_HOME": str(prefix / "lib/jvm"),
+        "OPENSEARCH_PATH_CONF": str(folder / "config"),
+        "OPENSEARCH_TMPDIR": str(folder / "tmp"),
+    }
+    return Launch([str(program / "bin/opensearch")], folder, environment, account, None if folder == home else home)
+
+
+def _configure(program: Path, folder: Path, port: int) -> None:
+    for name in "config", "data", "logs", "tmp":
+        (folder / name).mkdir(exist_ok=True)
+    settings = {
+        "cluster.name": "hemicycle",
+        "node.name": "hemicycle",
+        "discovery.type": "single-node",
+        "network.host": "127.0.0.1",
+        "http.port": port,
+        "transport.port": free_port(),
+        "path.data": str(folder / "data"),
+        "path.logs": str(folder / "logs"),
+        # By default an index turns read-only on a disk that is 95% full, which may still have many GB free.
+        "cluster.routing.allocation.disk.threshold_enabled": False,
+    }
+    (folder / "config/opensearch.yml").write_text(json.dumps(settings))
+    (folder / "config/log4j2.properties").write_text(LOGGING)
+    # The packaged options write logs and dumps into the program's own folder, which is shared and may be read-only.
+    packaged = (program / "config/jvm.options").read_text().splitlines()
+    kept = [line for line in packaged if not any(mark in line for mark in ("logs/", "HeapDump", "-Xm"))]
+    (folder / "config/jvm.options").write_text("\n".join([*kept, f"-Xms{HEAP}", f"-Xmx{HEAP}", "-XX:-UsePerfData", ""]))
+
+
+def _open_to_others(folder: Path) -> bool:
+    return all(path.stat().st_mode & 0o001 for path in (folder, *folder.parents) if path.exists())
+
+
+def _answers(port: int) -> bool:
+    connection = HTTPConnection("127.0.0.1", port, timeout=10)
+    try:
+        connection.request("GET", "/_cluster/health?wait_for_status=yellow&timeout=5s")
+        return connection.getresponse().status == 200
+    except (OSError, HTTPException):
+        return False
+    finally:
+        connection.close()
+
+
+OPENSEARCH = Program("opensearch", "opensearch", "3.5", "http", _programs_folder, _launch, _answers)

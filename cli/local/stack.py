@@ -1,0 +1,107 @@
+"""Everything that a run needs on one machine, started in the order that lets the slow parts overlap."""
+
+import os
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from cli.local.endpoints import Callbacks, Services
+from cli.local.mongod import MONGOD
+from cli.local.opensearch import OPENSEARCH
+from cli.local.servers import Server
+from cli.local.workers import Workers
+from cli.local.workspace import Workspace
+from lambdas.table import FUNCTIONS, Needs
+from shared.errors import BadInput, TryAgain
+from statemachines import definition_path
+
+if TYPE_CHECKING:
+    from cli.local.engine import Engine
+    from shared.feedback.store import Store
+
+POLL_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Stack:
+    engine: "Engine"
+    store: "Store"
+    servers: list[Server]
+
+    def run(self, run_id: str, given: Mapping[str, Any], watch: Callable[[dict[str, Any]], None]) -> dict[str, Any]:
+        """Runs the feedback machine, shows `watch` its record as it goes, and returns the finished record."""
+        from shared.feedback.monitoring import Result, Run
+
+        run = Run(self.store, run_id)
+        execution = self.engine.start(definition_path("feedback").read_text(), run_id, given)
+        while (record := run.record()).get("result", Result.RUNNING) == Result.RUNNING:
+            watch(record)
+            time.sleep(POLL_SECONDS)
+            for server in self.servers:
+                if not server.alive():
+                    raise TryAgain(f"{server.program.name} stopped during the run; its log is {server.log}.")
+            if self.engine.status(execution) != "RUNNING":
+                run.close(Result.FAILED, {"type": "RunFailed", "message": "The run could not record its failure."})
+                if not run.record():
+                    raise TryAgain("No step could run; the workers' log is in the workspace.")
+        watch(record)
+        return record
+
+
+@contextmanager
+def local_stack(workspace: Workspace, *, index: bool, workers: int, say: Callable[[str], None]) -> Iterator[Stack]:
+    """On leaving, a run that is still open is recorded as interrupted, and every process is stopped."""
+    with ExitStack() as stack:
+        servers = [
+            stack.enter_context(Server(program, workspace, say)) for program in [MONGOD, OPENSEARCH][: 1 + index]
+        ]
+        mongod, search = servers[0], servers[-1] if index else None
+        services = stack.enter_context(Services(workspace.files))
+        environment = os.environ | {
+            "HEMICYCLE_DOCUMENTS_URL": mongod.url,
+            "HEMICYCLE_PROCESSING_STORE": str(workspace.files),
+            "HEMICYCLE_MODELS_STORE": str(workspace.cache),
+            "HEMICYCLE_CACHE": str(workspace.cache),
+            "HEMICYCLE_SEARCH_URL": search.url if search else "",
+            "HEMICYCLE_WORKFLOW_URL": services.url("states"),
+            "no_proxy": f"127.0.0.1,{os.environ.get('no_proxy') or os.environ.get('NO_PROXY', '')}",
+        }
+        afterwards = stack.enter_context(ExitStack())
+        pool = stack.enter_context(Workers(workers, environment, workspace.logs / "workers.log"))
+
+        def invoke(function: str, event: Any) -> dict[str, Any]:
+            if search and Needs.SEARCH in FUNCTIONS[function].needs:
+                search.wait()
+            return pool.invoke(function, event)
+
+        services.invoke = invoke
+        # These imports take as long as mongod and the first worker take to start.
+        from cli.local.engine import Engine
+        from shared.config import Settings
+        from shared.connectors.documents import connect
+        from shared.feedback.monitoring import close_abandoned
+        from shared.feedback.store import Store
+
+        settings = Settings.read(environment)
+        if settings.translator == "etranslation":
+            settings.check_etranslation()
+            stack.enter_context(_callbacks(settings.callback_port, invoke))
+        engine = stack.enter_context(Engine(services))
+        mongod.wait()
+        database = connect(mongod.url, serverSelectionTimeoutMS=5000)
+        afterwards.callback(database.client.close)
+        store = Store(database)
+        close_abandoned(store)
+        afterwards.callback(lambda: close_abandoned(store) if mongod.alive() else None)
+        yield Stack(engine, store, servers)
+
+
+def _callbacks(port: int, invoke: Callable[[str, Any], dict[str, Any]]) -> Callbacks:
+    if not port:
+        raise BadInput("eTranslation needs HEMICYCLE_CALLBACK_PORT, to which HEMICYCLE_CALLBACK_URL must lead.")
+    try:
+        return Callbacks(port, invoke)
+    except OSError as error:
+        raise BadInput(f"HEMICYCLE_CALLBACK_PORT {port} cannot be used: {error.strerror}.") from None

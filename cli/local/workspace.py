@@ -1,0 +1,67 @@
+"""Where things are kept on one machine: stored data in the workspace, and downloads in the cache."""
+
+import fcntl
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Self
+
+import platformdirs
+
+from shared.errors import BadInput
+
+
+@dataclass(frozen=True)
+class Workspace:
+    home: Path
+    cache: Path
+
+    @classmethod
+    def locate(cls) -> Self:
+        home = Path(os.environ.get("HEMICYCLE_HOME") or platformdirs.user_data_dir("hemicycle"))
+        cache = Path(os.environ.get("HEMICYCLE_CACHE") or platformdirs.user_cache_dir("hemicycle"))
+        return cls(home.expanduser().resolve(), cache.expanduser().resolve())
+
+    @property
+    def files(self) -> Path:
+        return self.home / "feedbacks-processing"
+
+    @property
+    def logs(self) -> Path:
+        return self.home / "logs"
+
+    @property
+    def locks(self) -> Path:
+        return self.home / "locks"
+
+    def create(self) -> None:
+        try:
+            for folder in self.files, self.logs, self.locks:
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise BadInput(f"The workspace {self.home} cannot be made: {error.strerror}.") from None
+
+    @contextmanager
+    def running(self, on_wait: Callable[[], None]) -> Iterator[None]:
+        """One run at a time. The system frees the lock if its holder is killed."""
+        with (self.locks / "run").open("w") as lock:
+            if not try_lock(lock, fcntl.LOCK_EX):
+                on_wait()
+                fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+
+    @contextmanager
+    def idle(self) -> Iterator[bool]:
+        """Whether no run is under way. If none is, none starts until the block ends."""
+        with (self.locks / "run").open("w") as lock:
+            yield try_lock(lock, fcntl.LOCK_EX)
+
+
+def try_lock(file: IO[str], kind: int) -> bool:
+    try:
+        fcntl.flock(file, kind | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

@@ -1,0 +1,87 @@
+"""The command line. A command's module is imported only when it runs, which keeps `--help` instant."""
+
+import gc
+import os
+import signal
+import sys
+from argparse import ArgumentParser, ArgumentTypeError
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+from cli.terminal import say
+from shared.errors import BadInput, TryAgain
+
+STATUS = """exit status: 0 done; 2 unusable input or options; 3 outputs written, but some input was unreadable or a
+configured service failed on it; 1 anything else"""
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="hemicycle", description="Analyse the responses to a public consultation.", epilog=STATUS
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, module: str, purpose: str) -> ArgumentParser:
+        added = commands.add_parser(name, help=purpose, description=purpose)
+        added.set_defaults(module=module)
+        return added
+
+    analyse = command("analyse", "cli.analyse", "turn a consultation's export into a report and data files")
+    analyse.add_argument("files", nargs="+", type=Path, metavar="FILE", help="CSV, XLSX, XLS or ODS: a row a response")
+    analyse.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder for the outputs")
+    analyse.add_argument("--consultation", metavar="ID", help="a later export under the same id adds and updates")
+    analyse.add_argument("--replace", action="store_true", help="withdraw stored responses that these files lack")
+    analyse.add_argument("--title", help="the consultation's title, for the report and the index")
+    analyse.add_argument("--columns", type=Path, metavar="FILE", help="an edited columns.csv, to set columns' roles")
+    analyse.add_argument("--date-order", choices=["dmy", "mdy"], help="how to read a date such as 01/02/2024")
+    analyse.add_argument("--index", action="store_true", help="also write the answers to a local OpenSearch")
+    resume = command("resume", "cli.analyse", "finish the last run, if it was interrupted or failed")
+    resume.add_argument("--out", type=Path, metavar="DIR", help="another folder than that run's")
+    for runner in analyse, resume:
+        runner.add_argument("--workers", type=_positive, metavar="N", help="worker processes (default: one a core)")
+    command("runs", "cli.inspection", "list the workspace's runs").add_argument(
+        "--json", action="store_true", help="as JSON Lines"
+    )
+    command("up", "cli.inspection", "keep mongod and OpenSearch running, and print their addresses")
+    command("doctor", "cli.inspection", "check the set-up")
+    return parser
+
+
+def run(arguments: list[str]) -> int:
+    options = build_parser().parse_args(arguments)
+    try:
+        return int(getattr(import_module(options.module), options.command)(options))
+    except BadInput as error:
+        say(str(error))
+        return 2
+    except (TryAgain, OSError) as error:
+        say(str(error))
+        return 1
+    except KeyboardInterrupt:
+        say("Interrupted. `hemicycle resume` finishes a run that was under way.")
+        return 130
+
+
+def main() -> NoReturn:
+    for ending in signal.SIGINT, signal.SIGTERM:
+        signal.signal(ending, _interrupt)
+    # The engine's parser makes millions of objects that stay, so frequent collection only costs time.
+    gc.set_threshold(200_000)
+    status = run(sys.argv[1:])
+    sys.stdout.flush()
+    # The engine's threads may still be waiting on a run that was interrupted.
+    os._exit(status)
+
+
+def _interrupt(*_: object) -> NoReturn:
+    """A second signal ends the command at once. Workers and servers then stop by themselves."""
+    for ending in signal.SIGINT, signal.SIGTERM:
+        signal.signal(ending, signal.SIG_DFL)
+    raise KeyboardInterrupt
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError("must be a whole number from 1 up")
+    return int(text)

@@ -1,0 +1,82 @@
+"""What the command shows while it works. All of it goes to stderr."""
+
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from shared.feedback.model import Column
+
+HEADER_WIDTH = 84
+BARS = {
+    "language": "Languages",
+    "translate": "Translation",
+    "embed": "Embeddings",
+    "analyse": "Analysis",
+    "process": "Answers",
+    "themes": "Themes",
+    "novelty": "Novelty",
+    "index": "Index",
+    "report": "Outputs",
+}
+
+
+def printable(text: str) -> str:
+    """A header or a file name could hold a terminal's control codes."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def say(message: str) -> None:
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def show_columns(columns: Sequence["Column"]) -> None:
+    numbers = {column.key: number for number, column in enumerate(columns, 1)}
+    say("Columns (to change a role, edit columns.csv and pass it to --columns):")
+    for number, column in enumerate(columns, 1):
+        header, half = column.header, HEADER_WIDTH // 2
+        if len(header) > HEADER_WIDTH:
+            header = f"{header[: half - 1]}…{header[-half:]}"
+        remarks = [f"follows {numbers[column.parent]}"] if column.parent else []
+        remarks += ["your choice"] if column.chosen else []
+        say(f"{number:4}  {column.role.value:17} {header}" + (f"  ({', '.join(remarks)})" if remarks else ""))
+
+
+class Progress:
+    """One bar for each step that works in batches, drawn from the run's record."""
+
+    def __init__(self) -> None:
+        self.bar: Any = None
+        self.waiting = list(BARS)
+
+    def update(self, progress: dict[str, dict[str, Any]]) -> None:
+        while self.waiting:
+            step, *later = self.waiting
+            state = progress.get(step, {})
+            total, done = state.get("total", 0), len(state.get("done", []))
+            passed = any("ended" in progress.get(name, {}) for name in later)
+            if total and (step != "language" or "models" in progress):
+                self._draw(BARS[step], done, total)
+            if not passed and (not total or done < total):
+                return
+            self.close()
+            self.waiting.pop(0)
+
+    def close(self) -> None:
+        if self.bar is not None:
+            self.bar.close()
+            self.bar = None
+
+    def _draw(self, title: str, done: int, total: int) -> None:
+        if self.bar is None:
+            from tqdm import tqdm
+
+            # In a log, a bar is redrawn seldom.
+            self.bar = tqdm(
+                total=total,
+                desc=f"{title:12}",
+                bar_format="{desc}{percentage:3.0f}% |{bar:30}| {n}/{total} [{elapsed}<{remaining}]",
+                mininterval=0.2 if sys.stderr.isatty() else 10,
+                miniters=0,
+            )
+        self.bar.update(done - self.bar.n)
