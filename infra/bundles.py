@@ -1,0 +1,45 @@
+"""Lambda bundles for Python 3.13 on x86-64, built on any machine without Docker."""
+
+import shutil
+import subprocess
+import sys
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from uv import find_uv_bin
+
+from shared.hashing import digest
+
+ROOT = Path(__file__).resolve().parent.parent
+SOURCES = ("lambdas", "shared")
+MAX_BYTES = 250_000_000
+
+
+@cache
+def build_bundle(name: str) -> Path:
+    """The extra `lambda-<name>` and the project's own code. Packages are installed again only when their pins change."""
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
+    requirements = [*extras["lambda-base"], *extras[f"lambda-{name}"]]
+    bundle, constraints = ROOT / "build/bundles" / name, ROOT / "constraints.txt"
+    stamp, pins = bundle.with_suffix(".pins"), digest(*requirements, constraints.read_text())
+    if not (bundle.exists() and stamp.exists() and stamp.read_text() == pins):
+        stamp.unlink(missing_ok=True)
+        shutil.rmtree(bundle, ignore_errors=True)
+        _install(requirements, constraints, bundle)
+        stamp.write_text(pins)
+    for source in SOURCES:
+        shutil.rmtree(bundle / source, ignore_errors=True)
+        shutil.copytree(ROOT / source, bundle / source, ignore=shutil.ignore_patterns("__pycache__"))
+    if (size := sum(path.stat().st_size for path in bundle.rglob("*") if path.is_file())) > MAX_BYTES:
+        raise RuntimeError(f"The {name} bundle has {size / 1e6:.0f} MB, and Lambda takes 250.")
+    return bundle
+
+
+def _install(requirements: list[str], constraints: Path, bundle: Path) -> None:
+    target = ["--python-version", "3.13", "--python-platform", "x86_64-manylinux_2_34", "--only-binary", ":all:"]
+    command = [find_uv_bin(), "pip", "install", "--quiet", "--python", sys.executable, *target]
+    subprocess.run([*command, "--constraint", constraints, "--target", bundle, *requirements], check=True)
+    # Scripts name this machine's interpreter, and NumPy's and SciPy's own tests weigh 30 MB.
+    for spare in [bundle / "bin", *bundle.glob("numpy/**/tests"), *bundle.glob("scipy/**/tests")]:
+        shutil.rmtree(spare, ignore_errors=True)

@@ -1,0 +1,86 @@
+"""The network and everything that holds data. Data outlives its stack."""
+
+from aws_cdk import Duration, RemovalPolicy
+from aws_cdk import aws_docdb as docdb
+from aws_cdk import aws_ec2 as ec2
+from aws_cdk import aws_opensearchservice as opensearch
+from aws_cdk import aws_s3 as s3
+from constructs import Construct
+
+from shared.feedback import keys
+
+PRIVATE = ec2.SubnetSelection(subnet_type=ec2.SubnetType.PRIVATE_WITH_EGRESS)
+
+
+class Network(Construct):
+    """`clients` is the security group that may reach the stores. NAT leads to eTranslation and AWS's own APIs."""
+
+    def __init__(self, scope: Construct, name: str) -> None:
+        super().__init__(scope, name)
+        s3_endpoint = ec2.GatewayVpcEndpointOptions(service=ec2.GatewayVpcEndpointAwsService.S3)
+        self.vpc = ec2.Vpc(self, "Vpc", max_azs=2, nat_gateways=1, gateway_endpoints={"S3": s3_endpoint})
+        self.clients = ec2.SecurityGroup(self, "Clients", vpc=self.vpc, description="Hemicycle functions")
+
+
+class Buckets(Construct):
+    """DORIS's `doris-attachments` and `feedbacks-processing`, under generated names."""
+
+    def __init__(self, scope: Construct, name: str) -> None:
+        super().__init__(scope, name)
+        self.attachments = self._bucket("Attachments")
+        self.processing = self._bucket("FeedbacksProcessing")
+        # A run that succeeds removes its own batches. Raw exports hold names, so they do not stay for ever.
+        for prefix in keys.BATCHES, keys.UPLOADS, keys.INTAKE:
+            self.processing.add_lifecycle_rule(prefix=prefix, expiration=Duration.days(30))
+
+    def _bucket(self, name: str) -> s3.Bucket:
+        return s3.Bucket(
+            self,
+            name,
+            block_public_access=s3.BlockPublicAccess.BLOCK_ALL,
+            encryption=s3.BucketEncryption.S3_MANAGED,
+            enforce_ssl=True,
+            lifecycle_rules=[s3.LifecycleRule(abort_incomplete_multipart_upload_after=Duration.days(1))],
+            removal_policy=RemovalPolicy.RETAIN,
+        )
+
+
+class Documents(Construct):
+    def __init__(self, scope: Construct, name: str, *, network: Network) -> None:
+        super().__init__(scope, name)
+        self.cluster = docdb.DatabaseCluster(
+            self,
+            "Cluster",
+            engine_version="5.0.0",
+            master_user=docdb.Login(username="hemicycle"),
+            instance_type=ec2.InstanceType.of(ec2.InstanceClass.T4G, ec2.InstanceSize.MEDIUM),
+            vpc=network.vpc,
+            vpc_subnets=PRIVATE,
+            storage_encrypted=True,
+            backup=docdb.BackupProps(retention=Duration.days(7)),
+            removal_policy=RemovalPolicy.RETAIN,
+        )
+        self.cluster.connections.allow_default_port_from(network.clients)
+
+
+class Search(Construct):
+    def __init__(self, scope: Construct, name: str, *, network: Network) -> None:
+        super().__init__(scope, name)
+        self.domain = opensearch.Domain(
+            self,
+            "Domain",
+            version=opensearch.EngineVersion.OPENSEARCH_3_5,
+            capacity=opensearch.CapacityConfig(
+                data_nodes=1, data_node_instance_type="t3.medium.search", multi_az_with_standby_enabled=False
+            ),
+            ebs=opensearch.EbsOptions(volume_size=50, volume_type=ec2.EbsDeviceVolumeType.GP3),
+            vpc=network.vpc,
+            # One node lives in one subnet.
+            vpc_subnets=[ec2.SubnetSelection(subnets=network.vpc.private_subnets[:1])],
+            encryption_at_rest=opensearch.EncryptionAtRestOptions(enabled=True),
+            node_to_node_encryption=True,
+            enforce_https=True,
+            tls_security_policy=opensearch.TLSSecurityPolicy.TLS_1_2,
+            removal_policy=RemovalPolicy.RETAIN,
+        )
+        self.domain.connections.allow_from(network.clients, ec2.Port.HTTPS)
