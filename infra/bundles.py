@@ -18,7 +18,7 @@ MAX_BYTES = 250_000_000
 
 @cache
 def build_bundle(name: str) -> Path:
-    """The extra `lambda-<name>` and the project's own code. Packages are installed again only when their pins change."""
+    """The extra `lambda-<name>` and the project's own code. Packages are installed anew when their pins change."""
     extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
     requirements = [*extras["lambda-base"], *extras[f"lambda-{name}"]]
     bundle, constraints = ROOT / "build/bundles" / name, ROOT / "constraints.txt"

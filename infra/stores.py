@@ -1,6 +1,6 @@
 """The network and everything that holds data. Data outlives its stack."""
 
-from aws_cdk import Duration, RemovalPolicy
+from aws_cdk import Duration, RemovalPolicies, RemovalPolicy
 from aws_cdk import aws_docdb as docdb
 from aws_cdk import aws_ec2 as ec2
 from aws_cdk import aws_opensearchservice as opensearch
@@ -60,6 +60,8 @@ class Documents(Construct):
             backup=docdb.BackupProps(retention=Duration.days(7)),
             removal_policy=RemovalPolicy.RETAIN,
         )
+        # The cluster's own policy does not reach its password, without which the retained data could not be opened.
+        RemovalPolicies.of(self.cluster.node.find_child("Secret")).retain()
         self.cluster.connections.allow_default_port_from(network.clients)
 
 

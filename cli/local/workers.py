@@ -5,13 +5,15 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from queue import LifoQueue
 from typing import Any, Self
 
 Process = subprocess.Popen[bytes]
+# -P keeps a `shared` or `cli` folder in the user's directory from being imported in place of ours.
+WORKER = (sys.executable, "-P", "-m", "cli.local.worker")
 ENDED = {"error": {"errorType": "Runtime.ExitError", "errorMessage": "A worker ended before it finished its step."}}
 # Work is spread over processes, so a library's own threads would only compete with them.
 ONE_THREAD = dict.fromkeys(
@@ -26,7 +28,8 @@ def cores() -> int:
 class Workers:
     """One starts at once, and the others when there is work for them. One that dies is replaced."""
 
-    def __init__(self, count: int, environment: Mapping[str, str], log: Path) -> None:
+    def __init__(self, count: int, environment: Mapping[str, str], log: Path, command: Sequence[str] = WORKER) -> None:
+        self.command = command
         self.environment = {**environment, **ONE_THREAD, "HF_HUB_DISABLE_TELEMETRY": "1"}
         self.log = log
         self.started: list[Process] = []
@@ -66,9 +69,8 @@ class Workers:
         with self.lock, self.log.open("ab") as log:
             if self.closed:
                 return None
-            # -P keeps a `shared` or `cli` folder in the user's directory from being imported in place of ours.
             process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "cli.local.worker"],
+                self.command,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,

@@ -24,7 +24,7 @@ class Delimited:
         self.path = path
         self.name = name
         content = path.read_bytes()
-        encoding = chardet.detect(content, max_bytes=len(content), include_encodings=ENCODINGS)["encoding"]
+        encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"]
         if encoding is None:
             raise BadInput(f"{name} is a binary file, not a table in CSV, XLSX, XLS or ODS.")
         self.encoding = encoding

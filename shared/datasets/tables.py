@@ -70,7 +70,7 @@ def _refuse_other_formats(name: str, first: Row) -> None:
 
 def _find_header(rows: list[Row]) -> Row:
     """The first row that is not a title, which is a row far emptier than the rows below it."""
-    width = Counter(len(row.cells) for row in rows[1:] or rows).most_common(1)[0][0]
+    width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
     fullest = max(filled(row.cells) for row in rows if len(row.cells) == width)
     for row in rows[: MOST_TITLE_ROWS + 1]:
         # A data frame's index column has no name, and leaves its header one cell short of full.

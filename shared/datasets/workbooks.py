@@ -22,7 +22,8 @@ class Workbook:
                     raise BadInput(f"{name} unpacks to more than 1 GiB; split it into several files.")
                 file.seek(0)
                 book = CalamineWorkbook.from_filelike(file)
-            sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.height]
+            every = (book.get_sheet_by_name(title, load_merged_cells=False) for title in book.sheet_names)
+            sheets = [sheet for sheet in every if sheet.height]
         except (CalamineError, BadZipFile):
             raise BadInput(f"{name} is a binary file, not a table in CSV, XLSX, XLS or ODS.") from None
         if len(sheets) > 1:

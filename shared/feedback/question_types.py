@@ -19,6 +19,7 @@ ASKS_FOR_TEXT = re.compile(
     re.I,
 )
 ASKS_FOR_SEVERAL = re.compile(r"all that apply|multiple (answers|choices?)|(select|choose|tick) up to|mehrfach", re.I)
+SENTENCE_END = re.compile(r"[\w)][.!?。]\W{0,3}$")
 USUAL_CHOICE = re.compile(
     r"(yes|no|maybe|true|false|other|none|n/a|neutral|no opinion|not sure|unsure|undecided|(i )?(do not|don.t) know"
     r"|not applicable|never|rarely|sometimes|often|always|low|medium|high|ja|nein|oui|non|sí|sì|nee"
@@ -102,10 +103,10 @@ def _are_choices(header: str, values: Counter[str]) -> bool:
     if usual == len(values):
         return not (asks_for_text and set(values) <= {"no", "none", "n/a"})
     # Form letters repeat as choices do, but they are written as sentences.
-    written = sum(bool(re.search(r"\w[.!?。]\W*$", value)) and len(value) > 20 for value in values)
-    if written > len(values) / 2 or (written and asks_for_text):
-        return False
     answers = values.total()
+    written = sum(count for value, count in values.items() if len(value) > 20 and SENTENCE_END.search(value))
+    if written > answers / 2 or (written and asks_for_text):
+        return False
     once = sum(count == 1 for count in values.values())
     if once <= answers * (0.02 if asks_for_text else 0.2) and (len(values) <= 30 or once <= len(values) / 2):
         return not asks_for_text or all(value.count(" ") < 8 for value in values)

@@ -26,8 +26,8 @@ TYPES = {
     "OTHER": r"^other$",
 }
 SIZE = re.compile(r"micro|small|medium|large")
-ANONYMOUS = re.compile(r"an[oó]n[iy]m|\b(not|no|non|private|confidential)\b")
-PUBLIC = re.compile(r"with ?info|personal information|^public|^publish|^yes")
+ANONYMOUS = re.compile(r"an[oó]n[iy]m|\b(not|no|non|without|private|confidential)\b")
+PUBLIC = re.compile(r"with ?info|with (my |your )?(name|personal)|^yes")
 
 
 def is_anonymous(header: str, value: str) -> bool:
@@ -35,7 +35,7 @@ def is_anonymous(header: str, value: str) -> bool:
     value = fold(value)
     if fold(header).startswith("anonym"):
         return value not in ("no", "n", "false", "0")
-    return not value.startswith("public") and (bool(ANONYMOUS.search(value)) or not PUBLIC.search(value))
+    return not re.match(r"public\b", value) and (bool(ANONYMOUS.search(value)) or not PUBLIC.search(value))
 
 
 def read_respondent(cells: Mapping[Metadata, str], anonymous: bool, order: DateOrder, mask: Mask) -> Respondent:

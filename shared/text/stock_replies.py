@@ -18,7 +18,7 @@ NOTHING = frozenset({
 # fmt: on
 POINTER = re.compile(
     r"(please |pls |kindly |bitte |veuillez )?"
-    r"(see|refer|find|cf|as above|as stated|siehe|vgl|voir|ver|véase|vedi|zie)\b"
+    r"(see|refer|find(?= (attached|enclosed|our|my))|cf|as above|as stated|siehe|vgl|voir|ver|véase|vedi|zie)\b"
     r".*\b(attach\w*|above|below|annex\w*|document\w*|paper|upload\w*|previous|response|answer|submission|statement"
     r"|anhang|anlage|oben|stellungnahme|joint\w*|dessus|adjunt\w*|allegat\w*|bijlage)\b"
 )

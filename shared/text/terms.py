@@ -53,7 +53,8 @@ def name_themes(themes: Sequence[Sequence[Wording]]) -> list[Name]:
     names: list[Name] = []
     for number, (counts, size) in enumerate(counted, 1):
         scores = {term: _score(term, count, size, everywhere[term], total) for term, count in counts.items()}
-        terms = [_usual(spellings[term]) for term in _distinct(sorted(scores, key=lambda term: (-scores[term], term)))]
+        ranked = sorted(scores, key=lambda term: (counts[term] == 1, -scores[term], term))
+        terms = [_usual(spellings[term]) for term in _distinct(ranked)]
         shared = [term for term in terms if counts[term.casefold()] > 1]
         label = ", ".join((shared or terms)[:LABEL_TERMS]) or "Theme"
         label = label[0].upper() + label[1:]

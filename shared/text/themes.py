@@ -29,17 +29,13 @@ def fit_to_themes(vectors: Matrix) -> Matrix:
     # What all answers share is the question's subject. Themes lie in what is left.
     centred = unit(vectors - vectors.mean(axis=0) * np.float32(len(vectors) / (len(vectors) + FEW)))
     sample = centred[:SAMPLE]
-    wanted = min(MOST_THEMES, len(sample) // 2, max(2, round(0.9 * len(sample) ** 0.5)))
+    wanted = min(MOST_THEMES, len(sample) // 2, max(4, round(0.9 * len(sample) ** 0.5)))
     distances = np.clip(1 - sample @ sample.T, 0, None)[np.triu_indices(len(sample), 1)]
     groups = fcluster(linkage(distances, "average"), wanted, "maxclust")
     smallest = max(2, len(sample) // 100)
     for _ in range(ROUNDS):
-        centres = _centres(sample, groups, smallest)
-        if not len(centres):
-            break
-        groups = best_theme(sample @ centres.T)
-    fits: Matrix = centred @ _centres(sample, groups, smallest).T
-    return fits
+        groups = best_theme(_fit(sample, groups, smallest))
+    return _fit(centred, groups, smallest)
 
 
 def best_theme(fits: Matrix) -> NDArray[np.intp]:
@@ -54,8 +50,14 @@ def ranked_themes(fit: Matrix) -> list[int]:
     return [int(theme) for theme in np.argsort(-fit, kind="stable")[:3] if fit[theme] >= floor]
 
 
-def _centres(vectors: Matrix, groups: NDArray[np.intp], smallest: int) -> Matrix:
+def _fit(vectors: Matrix, groups: NDArray[np.intp], smallest: int) -> Matrix:
+    """`groups` are those of the first rows. A member is compared with the rest of its group, never with itself."""
     names, sizes = np.unique(groups[groups != NO_THEME], return_counts=True)
     kept = [names[at] for at in np.argsort(-sizes, kind="stable") if sizes[at] >= smallest]
-    sums = np.array([vectors[groups == name].sum(axis=0) for name in kept], np.float32)
-    return unit(sums.reshape(len(kept), vectors.shape[1]))
+    fits = np.empty((len(vectors), len(kept)), np.float32)
+    for theme, name in enumerate(kept):
+        rows = np.flatnonzero(groups == name)
+        total = vectors[rows].sum(axis=0)
+        fits[:, theme] = vectors @ unit(total)
+        fits[rows, theme] = (vectors[rows] * unit(total - vectors[rows])).sum(axis=1)
+    return fits

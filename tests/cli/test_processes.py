@@ -1,0 +1,94 @@
+"""Interruptions, failures and two commands at once."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from uv import find_uv_bin
+
+from tests.command import EXAMPLE, ROOT, Command
+from tests.standins.comprehend import Comprehend
+
+
+def start_and_reach(hemicycle, step):
+    process = hemicycle.start("analyse", EXAMPLE, "--out", "out")
+    assert any(line.startswith(step) for line in process.stderr)
+    return process
+
+
+def results(hemicycle):
+    return [json.loads(line)["result"] for line in hemicycle("runs", "--json").stdout.splitlines()]
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_an_ended_command_leaves_no_process_and_can_be_resumed(hemicycle, example, ending):
+    with start_and_reach(hemicycle, "Languages") as process:
+        started = hemicycle.processes()
+        assert len(started) >= 4
+        os.killpg(process.pid, ending)
+        assert "Traceback" not in process.communicate()[1]
+    deadline = time.monotonic() + (30 if ending == signal.SIGKILL else 0)
+    while hemicycle.processes() and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert not hemicycle.processes()
+    assert hemicycle("resume", out=hemicycle.folder / "out").answers == example.answers
+    assert results(hemicycle) == ["INTERRUPTED", "SUCCEEDED"]
+
+
+def test_a_killed_worker_is_replaced(hemicycle, example):
+    with start_and_reach(hemicycle, "Embeddings") as process:
+        for child in psutil.Process(process.pid).children():
+            if "cli.local.worker" in child.cmdline():
+                child.kill()
+        process.communicate()
+    assert process.returncode == 0
+    assert (hemicycle.folder / "out/answers.jsonl").read_bytes() == (example.out / "answers.jsonl").read_bytes()
+
+
+def test_a_second_run_waits_for_the_first_and_servers_listen_on_loopback(hemicycle, example):
+    with start_and_reach(hemicycle, "Columns") as first:
+        sockets = [link for process in hemicycle.processes() for link in process.net_connections()]
+        second = hemicycle.analyse(EXAMPLE)
+        first.communicate()
+    assert {link.laddr.ip for link in sockets if link.status == "LISTEN"} == {"127.0.0.1"}
+    assert (first.returncode, second.status, second.run["number_items"]) == (0, 0, 0)
+    assert second.stderr.startswith("Waiting for another run")
+
+
+def test_a_failure_inside_a_map_fails_the_run_and_is_recorded(hemicycle, example):
+    class Denying(Comprehend):
+        def answer(self, *_):
+            return 400, {"__type": "AccessDeniedException", "Message": "not allowed"}
+
+    with Denying() as comprehend:
+        hemicycle.environment |= comprehend.environment
+        outcome = hemicycle.analyse(EXAMPLE)
+    assert outcome.status == 1
+    assert "AccessDeniedException" in outcome.stderr.splitlines()[-1]
+    with hemicycle.database() as database:
+        record = database.monitoring.find_one({"type": "ALL"})
+        assert (record["result"], record["seconds"]["group"]) == ("FAILED", 0)
+        assert database.consultations.find_one()["processed_revision"] == 0
+
+
+def test_doctor_names_a_bad_setting(hemicycle):
+    hemicycle.environment["HEMICYCLE_ANALYSER"] = "oracle"
+    outcome = hemicycle("doctor")
+    assert outcome.status == 1
+    assert "FAULT settings    HEMICYCLE_ANALYSER: Input should be 'local' or 'comprehend'" in outcome.stdout
+
+
+def test_the_built_wheel_works_outside_the_checkout_without_pytorch(example, tmp_path):
+    uv, python = find_uv_bin(), tmp_path / "venv/bin/python"
+    subprocess.run([uv, "build", "-q", "--wheel", "--python", sys.executable, "-o", tmp_path, ROOT], check=True)
+    subprocess.run([uv, "venv", "-q", "--python", sys.executable, tmp_path / "venv"], check=True)
+    wheel = next(tmp_path.glob("*.whl"))
+    subprocess.run([uv, "pip", "install", "-q", "--python", python, "-c", ROOT / "constraints.txt", wheel], check=True)
+    assert not list(tmp_path.glob("venv/lib/*/site-packages/torch*"))
+    (tmp_path / "shared.py").write_text("raise SystemExit('a file of the user was imported')")
+    assert Command(tmp_path, python.with_name("hemicycle")).analyse(EXAMPLE).answers == example.answers

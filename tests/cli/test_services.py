@@ -1,0 +1,89 @@
+"""The real definition with Comprehend and eTranslation, against stand-ins that enforce their limits."""
+
+import pytest
+
+from tests.command import EXAMPLE, read_table, write_table
+from tests.standins.comprehend import LANGUAGES, Comprehend
+from tests.standins.etranslation import ETranslation, translation_of
+
+
+def foreign(outcome):
+    return [answer for answer in outcome.texts if answer["freetext_language_code"] not in ("en", "unknown")]
+
+
+def assert_each_has_its_own_translation(outcome):
+    assert len(foreign(outcome)) > 40
+    for answer in foreign(outcome):
+        assert answer["translation_status"] == "translated"
+        assert answer["freetext_answer_english_t"] == translation_of(answer["freetext_answer"])
+
+
+def test_answers_are_translated_then_analysed_in_english_and_paid_for_once(hemicycle, tmp_path):
+    with ETranslation() as translator, Comprehend() as comprehend:
+        hemicycle.environment |= translator.environment | comprehend.environment
+        outcome = hemicycle.analyse(EXAMPLE)
+        calls = len(translator.documents), comprehend.calls.total()
+        another = hemicycle.analyse(write_table(tmp_path / "fewer.csv", read_table(EXAMPLE)[:-1]))
+    assert (outcome.status, another.status) == (0, 0)
+    assert_each_has_its_own_translation(outcome)
+    assert {language for _, language, _ in comprehend.seen} == {None, "en"}
+    assert all(
+        answer["freetext_key_phrases"] and answer["theme_status"] != "not_analysed" for answer in foreign(outcome)
+    )
+    assert len(translator.documents) == len({answer["freetext_language_code"] for answer in foreign(outcome)})
+    assert (len(translator.documents), comprehend.calls.total()) == calls
+    assert not translator.violations + comprehend.violations
+
+
+def test_comprehend_gets_no_language_that_it_cannot_read_and_a_failure_is_retried_next_run(hemicycle):
+    with Comprehend(always_failing="Utrecht") as comprehend:
+        hemicycle.environment |= comprehend.environment
+        first = hemicycle.analyse(EXAMPLE)
+        comprehend.always_failing = "\0"
+        comprehend.seen.clear()
+        second = hemicycle.analyse(EXAMPLE)
+    assert (first.status, first.run["result"], second.status) == (3, "PARTIAL", 0)
+    assert all("Utrecht" in text for _, _, text in comprehend.seen)
+    assert all(
+        (row["freetext_sentiment"] is None) == (row["freetext_language_code"] not in LANGUAGES) for row in second.texts
+    )
+    assert ["Utrecht"] in [answer["freetext_entities_.LOCATION"] for answer in second.texts]
+    assert not comprehend.violations
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_faulty_callbacks_lose_and_mix_up_nothing(hemicycle, seed):
+    faults = {"dropped": 0.2, "repeated": 0.2, "early": 0.2, "late": 0.1, "damaged": 0.2, "failed": 0.1, "crashed": 0.1}
+    with ETranslation(seed, busy=42, delay=0.5, **faults) as translator:
+        hemicycle.environment |= translator.environment | {"HEMICYCLE_TRANSLATION_ATTEMPTS": "12"}
+        outcome = hemicycle.analyse(EXAMPLE)
+    assert outcome.status == 0, outcome.stderr
+    assert_each_has_its_own_translation(outcome)
+    assert translator.over_quota
+
+
+def test_a_silent_translator_gives_a_partial_run_that_the_next_one_completes(hemicycle):
+    with ETranslation(dropped=1) as translator:
+        hemicycle.environment |= translator.environment | {"HEMICYCLE_TRANSLATION_ATTEMPTS": "2"}
+        first = hemicycle.analyse(EXAMPLE)
+        translator.chances = {}
+        second = hemicycle.analyse(EXAMPLE)
+    assert (first.status, {answer["translation_status"] for answer in foreign(first)}) == (3, {"untranslated"})
+    assert any(answer["themes"] for answer in foreign(first))
+    assert second.status == 0
+    assert_each_has_its_own_translation(second)
+
+
+def test_a_wrong_password_is_named(hemicycle):
+    with ETranslation() as translator:
+        hemicycle.environment |= translator.environment | {"HEMICYCLE_ETRANSLATION_PASSWORD": "wrong"}
+        outcome = hemicycle.analyse(EXAMPLE)
+    assert outcome.status == 3
+    assert "eTranslation answered HTTP 401." in outcome.stderr
+
+
+def test_a_translator_without_its_settings_is_refused(hemicycle):
+    hemicycle.environment["HEMICYCLE_TRANSLATOR"] = "etranslation"
+    outcome = hemicycle.analyse(EXAMPLE)
+    assert outcome.status == 2
+    assert "HEMICYCLE_ETRANSLATION_APPLICATION" in outcome.stderr

@@ -1,0 +1,38 @@
+import boto3
+
+from shared.connectors.comprehend import Comprehend
+from tests.standins import comprehend as standin
+
+
+def connect(server):
+    return Comprehend(boto3.client("comprehend", endpoint_url=server.url))
+
+
+def test_results_are_joined_on_index_and_failed_items_are_retried():
+    texts = [f"Answer number {number}" for number in range(60)]
+    with standin.Comprehend(failing_once="7", always_failing="13", throttled=1) as server:
+        results = connect(server).analyse(texts, "en")
+    assert [result and result.key_phrases for result in results] == [
+        None if number == 13 else [f"number {number}"] for number in range(60)
+    ]
+    assert server.calls["Sentiment"] == 3 + 1 + 1
+
+
+def test_a_long_text_is_split_by_bytes_and_its_results_are_merged():
+    text = (
+        "It is excellent in Ghent. "
+        + "".join(f"Ελληνικά λόγια {n}. " for n in range(1500))
+        + "It is dangerous in Lyon."
+    )
+    with standin.Comprehend() as server:
+        [result] = connect(server).analyse([text], "en")
+    assert (result.sentiment, [name for _, name in result.entities]) == ("mixed", ["Ghent", "Lyon"])
+    assert "".join(piece for operation, _, piece in server.seen if operation == "Entities") == text
+    assert not server.violations
+
+
+def test_text_without_words_is_not_sent_and_short_text_is_not_believed():
+    with standin.Comprehend(always_failing="fails") as server:
+        found = connect(server).detect(["-", "Nein", "Das ist ein ganzer deutscher Satz.", "This one always fails."])
+    assert found == ["unknown", "unknown", "de", None]
+    assert not server.violations

@@ -1,0 +1,49 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from shared.connectors import conda
+from tests.command import ROOT
+
+
+class Assembly:
+    def __init__(self, folder):
+        self.folder = folder
+        self.templates = sorted(folder.glob("*.template.json"))
+        self.resources = {}
+        for template in self.templates:
+            self.resources |= json.loads(template.read_text())["Resources"]
+
+    def of(self, kind):
+        return [resource["Properties"] for resource in self.resources.values() if resource["Type"] == f"AWS::{kind}"]
+
+    @property
+    def functions(self):
+        return {function["Handler"].split(".")[-2]: function for function in self.of("Lambda::Function")}
+
+    def bundle(self, name):
+        return self.folder / f"asset.{self.functions[name]['Code']['S3Key'].removesuffix('.zip')}"
+
+    def actions(self, owner):
+        """What the role of a function or a machine may do."""
+        role = (owner.get("Role") or owner["RoleArn"])["Fn::GetAtt"][0]
+        policies = [policy for policy in self.of("IAM::Policy") if {"Ref": role} in policy["Roles"]]
+        allowed = [row["Action"] for policy in policies for row in policy["PolicyDocument"]["Statement"]]
+        return {action for actions in allowed for action in ([actions] if isinstance(actions, str) else actions)}
+
+
+@pytest.fixture(scope="session")
+def assembly(tmp_path_factory, cache):
+    """The app as `cdk synth` runs it, with no account and no Docker."""
+    folder, path = tmp_path_factory.mktemp("cdk.out"), os.environ["PATH"]
+    if not shutil.which("node"):
+        path = f"{conda.install('nodejs', '22', cache / 'programs') / 'bin'}{os.pathsep}{path}"
+    context = json.loads((ROOT / "cdk.json").read_text())["context"] | {"etranslationSecret": "etranslation"}
+    environment = {"PATH": path, "CDK_OUTDIR": str(folder), "CDK_CONTEXT_JSON": json.dumps(context)}
+    subprocess.run([sys.executable, "app.py"], cwd=ROOT, env=os.environ | environment, check=True)
+    yield Assembly(folder)
+    shutil.rmtree(folder)

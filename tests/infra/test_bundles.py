@@ -1,0 +1,90 @@
+"""A scheduled run as on AWS: each handler from its own bundle on Python 3.13, with files in S3 and Comprehend."""
+
+import json
+import os
+import platform
+import time
+from contextlib import ExitStack
+
+import boto3
+import pytest
+from moto.server import ThreadedMotoServer
+
+from cli.local import worker
+from cli.local.endpoints import Callbacks, Services
+from cli.local.engine import Engine
+from cli.local.opensearch import OPENSEARCH
+from cli.local.servers import Server
+from cli.local.workers import Workers
+from lambdas.table import FUNCTIONS
+from shared.connectors import conda, models
+from statemachines import definition_path
+from tests.command import EXAMPLE
+from tests.standins.comprehend import Comprehend
+from tests.standins.etranslation import ETranslation, translation_of
+
+
+@pytest.fixture
+def s3():
+    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server.start()
+    client = boto3.client("s3", endpoint_url=f"http://127.0.0.1:{server.get_host_and_port()[1]}")
+    yield client
+    server.stop()
+
+
+@pytest.mark.skipif((platform.system(), platform.machine()) != ("Linux", "x86_64"), reason="bundles are for Lambda")
+def test_the_bundles_run_the_machine_from_an_empty_input(assembly, hemicycle, s3, cache, example, tmp_path):
+    python = conda.install("python", "3.13", cache / "programs") / "bin/python"
+    with ExitStack() as stack:
+        database = stack.enter_context(hemicycle.database())
+        search = stack.enter_context(Server(OPENSEARCH, hemicycle.workspace, print))
+        translator, comprehend = stack.enter_context(ETranslation()), stack.enter_context(Comprehend())
+        services = stack.enter_context(Services(tmp_path / "manifests"))
+        environment = os.environ | translator.environment | comprehend.environment
+        environment |= {
+            "AWS_ENDPOINT_URL_S3": s3.meta.endpoint_url,
+            "HEMICYCLE_TRANSLATION_TIMEOUT": "60",
+            "HEMICYCLE_DOCUMENTS_URL": "mongodb://{}:{}".format(*database.client.address),
+            "HEMICYCLE_PROCESSING_STORE": "s3://processing",
+            "HEMICYCLE_MODELS_STORE": "s3://processing",
+            "HEMICYCLE_CACHE": str(tmp_path / "tmp"),
+            "HEMICYCLE_SEARCH_URL": search.url,
+            "HEMICYCLE_SEARCH_SIGNED": "true",
+            "HEMICYCLE_WORKFLOW_URL": services.url("states"),
+        }
+        command, log = [str(python), "-S", "-P", "-B", worker.__file__], tmp_path / "log"
+        pools = {
+            bundle: stack.enter_context(Workers(1, environment | {"PYTHONPATH": str(bundle)}, log, command))
+            for bundle in {assembly.bundle(name) for name in FUNCTIONS}
+        }
+        called = set()
+
+        def invoke(function, event):
+            called.add(function)
+            outcome = pools[assembly.bundle(function)].invoke(function, event)
+            result = outcome.get("result")
+            for manifest in result.values() if isinstance(result, dict) else []:
+                if isinstance(manifest, dict) and "key" in manifest:
+                    (services.files / manifest["key"]).parent.mkdir(parents=True, exist_ok=True)
+                    s3.download_file("processing", manifest["key"], str(services.files / manifest["key"]))
+            return outcome
+
+        services.invoke = invoke
+        stack.enter_context(Callbacks(translator.port, invoke))
+        engine = stack.enter_context(Engine(services))
+        s3.create_bucket(Bucket="processing", CreateBucketConfiguration={"LocationConstraint": "eu-west-1"})
+        s3.upload_file(str(EXAMPLE), "processing", "intake/city/export.csv")
+        search.wait()
+        execution = engine.start(definition_path("feedback").read_text(), "scheduled", {})
+        while engine.status(execution) == "RUNNING":
+            time.sleep(0.2)
+
+        assert database.monitoring.find_one({"type": "ALL"})["result"] == "SUCCEEDED", log.read_text()
+        assert called == set(FUNCTIONS) - {"process_failed"}
+        assert s3.head_object(Bucket="processing", Key=f"{models.ENCODER_PREFIX}model.bin")["ContentLength"] > 1e8
+        lines = s3.get_object(Bucket="processing", Key="reports/city/answers.jsonl")["Body"].iter_lines()
+        answers = [json.loads(line) for line in lines]
+    assert [row["freetext_answer"] for row in answers] == [row["freetext_answer"] for row in example.answers]
+    german = next(row for row in answers if row["freetext_language_code"] == "de")
+    assert german["freetext_answer_english_t"] == translation_of(german["freetext_answer"])
