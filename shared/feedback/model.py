@@ -12,6 +12,7 @@ DAMAGED = frozenset(
 )
 # Stands for the name of an anonymous respondent's upload.
 HIDDEN_FILE = "[file]"
+PLAIN_PUNCTUATION = str.maketrans("‘’“”–—", "''\"\"--")
 CONSULTATION_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}")
 
 
@@ -153,7 +154,8 @@ def answer_id(response: str, order: str) -> str:
 
 
 def fold(text: str) -> str:
-    return " ".join(text.casefold().split())
+    """One spelling for texts that differ only in letter case, spacing, or a word processor's punctuation."""
+    return " ".join(text.casefold().translate(PLAIN_PUNCTUATION).split())
 
 
 def split_choices(value: str, separator: str) -> list[str]:

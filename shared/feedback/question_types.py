@@ -18,6 +18,9 @@ ASKS_FOR_TEXT = re.compile(
     r"|especifique|comentarios?|specificare|commenti|toelichten|opmerkingen)\b",
     re.I,
 )
+ONLY_ASKS_FOR_TEXT = re.compile(
+    r"((any|other|further|additional|your|free) ){0,2}(comments?|remarks?|notes?|feedback|text)\W*", re.I
+)
 ASKS_FOR_SEVERAL = re.compile(r"all that apply|multiple (answers|choices?)|(select|choose|tick) up to|mehrfach", re.I)
 SENTENCE_END = re.compile(r"[\w)][.!?。]\W{0,3}$")
 USUAL_CHOICE = re.compile(
@@ -58,6 +61,8 @@ def infer_type(header: str, profile: Profile) -> QuestionType:
         ASKS_FOR_FILE.match(header) and profile.share(lambda value: value == "[]" or _names_files(value)) >= 0.8
     ):
         return QuestionType.FILE_UPLOAD
+    if ONLY_ASKS_FOR_TEXT.fullmatch(header):
+        return QuestionType.FREE_TEXT
     if find_separator(header, profile):
         return QuestionType.MULTIPLE_CHOICE
     return QuestionType.SINGLE_CHOICE if _are_choices(header, _folded(profile.values)) else QuestionType.FREE_TEXT

@@ -46,6 +46,7 @@ def role_of(header, values):
         ("What would you change?", ["More buses", "Cheaper fares", "Safer streets"], "FREE_TEXT"),
         ("Your view", [LETTER] * 99 + ["I agree."], "FREE_TEXT"),
         ("Any other comments?", ["No", "None", "No"], "FREE_TEXT"),
+        ("Remarks", ["checked"] * 12, "FREE_TEXT"),
         ("Evidence", ["paper.pdf", "Annex 2.DOCX"], "FILE_UPLOAD"),
         (
             "Sources",
