@@ -12,7 +12,7 @@ from shared.feedback.ingest import ingest
 from shared.feedback.monitoring import Result, Run, now
 from shared.feedback.staging import stage
 from shared.feedback.texts import Recipe
-from tests.command import read_table, write_table
+from tests.command import EXAMPLE, read_table, write_table
 
 RECIPE = Recipe(detector="d", translator=None, analyser="a", encoder="e")
 HEADER = ["id", "Agree?", "Comments"]
@@ -122,6 +122,11 @@ def test_an_override_is_applied_and_kept(load, store):
     consultation = load([HEADER, *ROWS, ["4", "No", "More."]], consultation="c")
     assert [(question.header, question.type) for question in consultation.questions] == [("Agree?", "FREE_TEXT")]
     assert sorted(stored(store)) == ["c_1_001", "c_2_001", "c_3_001", "c_4_001"]
+
+
+def test_the_documented_override_fits_the_example(load):
+    consultation = load(read_table(EXAMPLE), columns=read_table(EXAMPLE.with_name("columns.csv")))
+    assert (consultation.questions[0].header, consultation.questions[0].type) == ("User type", "SINGLE_CHOICE")
 
 
 def test_the_written_columns_file_changes_nothing_when_handed_back(load, files):
