@@ -14,7 +14,25 @@ from cli.local.keeper import bring_back
 from cli.local.servers import Launch, Program, free_port
 from cli.local.workspace import Workspace
 
-HEAP = "1g"
+# The packaged script starts three more JVMs first and tunes the server for weeks of service. These options keep what
+# it needs to run, and favour a quick start.
+JAVA_OPTIONS = (
+    "-Xms256m",
+    "-Xmx1g",
+    "-XX:+UseSerialGC",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:-UsePerfData",
+    "-XX:MaxDirectMemorySize=512m",
+    "-Djava.awt.headless=true",
+    "-Djava.locale.providers=SPI,CLDR",
+    "-Djna.nosys=true",
+    "-Dio.netty.noUnsafe=true",
+    "-Dio.netty.noKeySetOptimization=true",
+    "-Dlog4j.shutdownHookEnabled=false",
+    "-Dlog4j2.disable.jmx=true",
+    "-Dopensearch.distribution.type=tar",
+    "-Dorg.apache.lucene.store.MMapDirectory.sharedArenaMaxPermits=1",
+)
 LOGGING = """appender.console.type = Console
 appender.console.name = console
 appender.console.layout.type = PatternLayout
@@ -42,24 +60,29 @@ def _launch(prefix: Path, workspace: Workspace, port: int) -> Launch:
         outside.chmod(0o711)
         folder = Path(shutil.move(home, outside))
         home.symlink_to(folder)
-    _configure(program, folder, port)
+    _configure(folder, port)
     account = {}
     if os.geteuid() == 0:
         nobody = pwd.getpwnam("nobody")
         account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
         for path in folder, *folder.rglob("*"):
             os.chown(path, nobody.pw_uid, nobody.pw_gid, follow_symlinks=False)
-    environment = {
-        "PATH": os.defpath,
-        "LC_ALL": "C.UTF-8",
-        "OPENSEARCH_JAVA_HOME": str(prefix / "lib/jvm"),
-        "OPENSEARCH_PATH_CONF": str(folder / "config"),
-        "OPENSEARCH_TMPDIR": str(folder / "tmp"),
+    paths = {
+        "java.io.tmpdir": folder / "tmp",
+        "opensearch.path.home": program,
+        "opensearch.path.conf": folder / "config",
     }
-    return Launch([str(program / "bin/opensearch")], folder, environment, account, None if folder == home else home)
+    command = [
+        str(prefix / "lib/jvm/bin/java"),
+        *JAVA_OPTIONS,
+        *(f"-D{name}={path}" for name, path in paths.items()),
+        f"-javaagent:{program}/agent/opensearch-agent.jar",
+        *("-cp", f"{program}/lib/*", "org.opensearch.bootstrap.OpenSearch"),
+    ]
+    return Launch(command, folder, {"LC_ALL": "C.UTF-8"}, account, None if folder == home else home)
 
 
-def _configure(program: Path, folder: Path, port: int) -> None:
+def _configure(folder: Path, port: int) -> None:
     for name in "config", "data", "logs", "tmp":
         (folder / name).mkdir(exist_ok=True)
     settings = {
@@ -76,10 +99,6 @@ def _configure(program: Path, folder: Path, port: int) -> None:
     }
     (folder / "config/opensearch.yml").write_text(json.dumps(settings))
     (folder / "config/log4j2.properties").write_text(LOGGING)
-    # The packaged options write logs and dumps into the program's own folder, which is shared and may be read-only.
-    packaged = (program / "config/jvm.options").read_text().splitlines()
-    kept = [line for line in packaged if not any(mark in line for mark in ("logs/", "HeapDump", "-Xm"))]
-    (folder / "config/jvm.options").write_text("\n".join([*kept, f"-Xms{HEAP}", f"-Xmx{HEAP}", "-XX:-UsePerfData", ""]))
 
 
 def _open_to_others(folder: Path) -> bool:

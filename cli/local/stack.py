@@ -74,6 +74,8 @@ def local_stack(workspace: Workspace, *, index: bool, workers: int, say: Callabl
         def invoke(function: str, event: Any) -> dict[str, Any]:
             if search and Needs.SEARCH in FUNCTIONS[function].needs:
                 search.wait()
+            if function == "prepare_models":
+                pool.start_all()
             return pool.invoke(function, event)
 
         services.invoke = invoke

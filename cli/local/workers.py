@@ -8,7 +8,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from queue import LifoQueue
+from queue import Empty, LifoQueue
 from typing import Any, Self
 
 Process = subprocess.Popen[bytes]
@@ -51,6 +51,15 @@ class Workers:
             process.kill()
         for process in self.started:
             process.wait()
+
+    def start_all(self) -> None:
+        """For when much work is on its way: the others can start up while the first is busy."""
+        resting = []
+        with suppress(Empty):
+            while True:
+                resting.append(self.idle.get_nowait())
+        for process in reversed(resting):
+            self.idle.put(process or self._start())
 
     def invoke(self, function: str, event: Any) -> dict[str, Any]:
         """Waits for a free worker. Returns the handler's `result`, or its `error` as Lambda reports one."""

@@ -6,6 +6,7 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
+from thinc.api import NumpyOps, set_current_ops
 
 from shared.text import sentiment
 from shared.text.analysis import Analysis, Entity
@@ -30,7 +31,10 @@ ENTITY_TYPES = {
 }
 # The German model puts many ordinary nouns under this label.
 NOISE = "MISC"
-PHRASE_WORDS = {"ADJ", "NOUN", "PROPN"}
+# Penn Treebank tags for English and STTS tags for German. Mapping them to universal tags would cost a fifth more time.
+ADJECTIVES = {"JJ", "JJR", "JJS", "ADJA"}
+NOUNS = {"NN", "NNS", "NNP", "NNPS", "NE"}
+UNUSED = ["attribute_ruler", "lemmatizer", "morphologizer", "parser", "senter"]
 # Keeps spaCy's memory flat however long an answer is.
 PIECE_BYTES = 10_000
 
@@ -63,7 +67,9 @@ class LocalAnalyser:
 
     def _model(self, language: str) -> Language:
         if language not in self.loaded:
-            self.loaded[language] = spacy.load(self.spacy_models[language], exclude=["lemmatizer", "parser", "senter"])
+            # NumPy's BLAS knows newer processors than spaCy's own does, and is up to twice as fast on them.
+            set_current_ops(NumpyOps(use_blis=False))
+            self.loaded[language] = spacy.load(self.spacy_models[language], exclude=UNUSED)
         return self.loaded[language]
 
 
@@ -72,9 +78,9 @@ def _noun_phrases(parsed: Doc) -> Iterator[str]:
     start = end = None
     for token in parsed:
         hyphen = token.text == "-" and not token.whitespace_ and start is not None and not token.nbor(-1).whitespace_
-        if token.pos_ in PHRASE_WORDS and token.text[0].isalnum() and not token.like_url:
+        if (token.tag_ in NOUNS or token.tag_ in ADJECTIVES) and token.text[0].isalnum() and not token.like_url:
             start = token.i if start is None else start
-            end = end if token.pos_ == "ADJ" else token.i + 1
+            end = end if token.tag_ in ADJECTIVES else token.i + 1
         elif not hyphen:
             if start is not None and end is not None:
                 yield parsed[start:end].text
