@@ -1,4 +1,4 @@
-"""The CDK app. `-c etranslationSecret=NAME` turns translation on; see docs/deployment.md."""
+"""The CDK app. docs/deployment.md lists its context values."""
 
 from aws_cdk import App
 

@@ -33,7 +33,7 @@ def analyse(folder: Path, *arguments: object, **settings: str) -> Measured:
     """`folder` holds the workspace and the outputs. Memory is the most that any one process was seen to hold."""
     command = [Path(sys.executable).with_name("hemicycle"), "analyse", *map(str, arguments), "--out", folder / "out"]
     environment = {name: value for name, value in os.environ.items() if not name.startswith("AWS_")}
-    environment |= {"HEMICYCLE_HOME": str(folder / "home"), **settings}
+    environment |= {"HEMICYCLE_HOME": str(folder / "home"), "HEMICYCLE_TRANSLATOR": "none", **settings}
     folder.mkdir(parents=True, exist_ok=True)
     peak, started = 0, time.perf_counter()
     with (folder / "log").open("w") as log:
@@ -44,7 +44,7 @@ def analyse(folder: Path, *arguments: object, **settings: str) -> Measured:
                 peak = max(peak, *(each.memory_info().rss for each in (parent, *parent.children(recursive=True))))
             with suppress(subprocess.TimeoutExpired):
                 process.wait(0.25)
-    if process.returncode:
+    if process.returncode not in (0, 3):
         raise SystemExit((folder / "log").read_text()[-2000:])
     return Measured(time.perf_counter() - started, peak, folder / "out")
 

@@ -29,13 +29,20 @@ def build_parser() -> ArgumentParser:
 
     analyse = command("analyse", "cli.analyse", "turn a consultation's export into a report and data files")
     analyse.add_argument("files", nargs="+", type=Path, metavar="FILE", help="CSV, XLSX, XLS or ODS: a row a response")
-    analyse.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder for the outputs")
+    analyse.add_argument("--out", type=Path, metavar="DIR", help="the folder for the outputs")
     analyse.add_argument("--consultation", metavar="ID", help="a later export under the same id adds and updates")
     analyse.add_argument("--replace", action="store_true", help="withdraw stored responses that these files lack")
     analyse.add_argument("--title", help="the consultation's title, for the report and the index")
     analyse.add_argument("--columns", type=Path, metavar="FILE", help="an edited columns.csv, to set columns' roles")
     analyse.add_argument("--date-order", choices=["dmy", "mdy"], help="how to read a date such as 01/02/2024")
     analyse.add_argument("--index", action="store_true", help="also write the answers to a local OpenSearch")
+    analyse.add_argument("--attachments", type=Path, metavar="DIR", help="the files that respondents uploaded")
+    analyse.add_argument("--translator", choices=["local", "etranslation", "amazon", "none"], help="default: local")
+    analyse.add_argument(
+        "--translate", choices=["quotes", "all"], help="what the local model translates (default: quotes)"
+    )
+    analyse.add_argument("--translation-model", metavar="NAME", help="an OPUS-MT or T5 model on the hub, or its folder")
+    analyse.add_argument("--estimate", action="store_true", help="only print the calls and list price of a run on AWS")
     resume = command("resume", "cli.analyse", "finish the last run, if it was interrupted or failed")
     resume.add_argument("--out", type=Path, metavar="DIR", help="another folder than that run's")
     for runner in analyse, resume:

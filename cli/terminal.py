@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 
 HEADER_WIDTH = 84
 BARS = {
+    "extract": "Attachments",
     "language": "Languages",
     "translate": "Translation",
     "embed": "Embeddings",
@@ -16,6 +17,7 @@ BARS = {
     "process": "Answers",
     "themes": "Themes",
     "novelty": "Novelty",
+    "quotes": "Quotes",
     "index": "Index",
     "report": "Outputs",
 }
@@ -54,8 +56,8 @@ class Progress:
             step, *later = self.waiting
             state = progress.get(step, {})
             total, done = state.get("total", 0), len(state.get("done", []))
-            passed = any("ended" in progress.get(name, {}) for name in later)
-            if total and (step != "language" or "models" in progress):
+            passed = state.get("total") == 0 or any("ended" in progress.get(name, {}) for name in later)
+            if total and (step not in ("extract", "language") or "models" in progress):
                 self._draw(BARS[step], done, total)
             if not passed and (not total or done < total):
                 return

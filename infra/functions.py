@@ -25,8 +25,10 @@ class Functions(Construct):
                 handler=f"{row.module}.handler",
                 memory_size=row.memory,
                 timeout=Duration.seconds(row.timeout),
-                # Exports, models and output files pass through the temporary disk.
-                ephemeral_storage_size=Size.gibibytes(10) if Needs.WRITE_FILES in row.needs else None,
+                # Exports, models, Tesseract and output files pass through the temporary disk.
+                ephemeral_storage_size=Size.gibibytes(10)
+                if {Needs.WRITE_FILES, Needs.ATTACHMENTS} & set(row.needs)
+                else None,
                 environment=dict(environment),
                 vpc=network.vpc,
                 vpc_subnets=PRIVATE,

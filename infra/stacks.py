@@ -1,7 +1,10 @@
 """The stacks, which connect the constructs and grant access."""
 
+from dataclasses import dataclass
+
 from aws_cdk import App, CfnOutput, Stack
 from aws_cdk import aws_iam as iam
+from aws_cdk import aws_s3 as s3
 from aws_cdk import aws_secretsmanager as secrets
 from constructs import Construct
 
@@ -10,10 +13,19 @@ from infra.functions import Functions
 from infra.machine import Machine
 from infra.stores import Buckets, Documents, Network, Search
 from lambdas.table import Needs
+from shared.feedback import keys
 
 COMPREHEND_ACTIONS = [
     f"comprehend:BatchDetect{analysis}" for analysis in ("DominantLanguage", "Sentiment", "Entities", "KeyPhrases")
 ]
+
+
+@dataclass(frozen=True)
+class Options:
+    schedule: str
+    etranslation_secret: str | None
+    amazon_translate: bool
+    comprehend_topics: bool
 
 
 class StorageStack(Stack):
@@ -29,15 +41,14 @@ class StorageStack(Stack):
 
 
 class FeedbackStack(Stack):
-    def __init__(
-        self, scope: Construct, name: str, *, storage: StorageStack, schedule: str, etranslation_secret: str | None
-    ) -> None:
+    def __init__(self, scope: Construct, name: str, *, storage: StorageStack, options: Options) -> None:
         super().__init__(scope, name)
         bucket, login = storage.buckets.processing, storage.documents.cluster.secret
         assert login is not None
         environment = {
             "HEMICYCLE_DOCUMENTS_SECRET": login.secret_arn,
             "HEMICYCLE_PROCESSING_STORE": f"s3://{bucket.bucket_name}",
+            "HEMICYCLE_ATTACHMENTS_STORE": f"s3://{storage.buckets.attachments.bucket_name}",
             "HEMICYCLE_MODELS_STORE": f"s3://{bucket.bucket_name}",
             "HEMICYCLE_SEARCH_URL": f"https://{storage.search.domain.domain_endpoint}:443",
             "HEMICYCLE_SEARCH_SIGNED": "true",
@@ -48,7 +59,12 @@ class FeedbackStack(Stack):
         functions = Functions(self, "Functions", network=storage.network, environment=environment)
         api = CallbackApi(self, "Callbacks", handler=functions.by_name["translation_callback"])
         machine = Machine(
-            self, "Feedback", definition="feedback", functions=functions.by_name, bucket=bucket, schedule=schedule
+            self,
+            "Feedback",
+            definition="feedback",
+            functions=functions.by_name,
+            bucket=bucket,
+            schedule=options.schedule,
         )
 
         for function in functions.by_name.values():
@@ -57,6 +73,8 @@ class FeedbackStack(Stack):
             bucket.grant_read(function)
         for function in functions.needing(Needs.WRITE_FILES):
             bucket.grant_read_write(function)
+        for function in functions.needing(Needs.ATTACHMENTS):
+            storage.buckets.attachments.grant_read_write(function)
         for function in functions.needing(Needs.SEARCH):
             storage.search.domain.grant_read_write(function)
         for function in functions.needing(Needs.COMPREHEND):
@@ -67,23 +85,42 @@ class FeedbackStack(Stack):
                 iam.PolicyStatement(actions=["states:SendTaskSuccess"], resources=[machine.arn])
             )
 
-        if etranslation_secret:
-            account = secrets.Secret.from_secret_name_v2(self, "ETranslation", etranslation_secret)
-            for function in functions.by_name.values():
-                function.add_environment("HEMICYCLE_TRANSLATOR", "etranslation")
-            for function in functions.needing(Needs.ETRANSLATION):
-                account.grant_read(function)
-                function.add_environment("HEMICYCLE_ETRANSLATION_SECRET", etranslation_secret)
-                function.add_environment("HEMICYCLE_CALLBACK_URL", api.url)
+        translator = "etranslation" if options.etranslation_secret else "amazon" if options.amazon_translate else "none"
+        for function in functions.by_name.values():
+            function.add_environment("HEMICYCLE_TRANSLATOR", translator)
+        if options.etranslation_secret:
+            self._allow_etranslation(functions, options.etranslation_secret, api.url)
+        for function in functions.needing(Needs.AMAZON_TRANSLATE) if translator == "amazon" else ():
+            function.add_to_role_policy(iam.PolicyStatement(actions=["translate:TranslateText"], resources=["*"]))
+        if options.comprehend_topics:
+            self._allow_topic_jobs(functions, bucket)
         CfnOutput(self, "StateMachine", value=machine.machine.state_machine_arn)
         CfnOutput(self, "CallbackUrl", value=api.url)
 
+    def _allow_etranslation(self, functions: Functions, secret_name: str, callback_url: str) -> None:
+        account = secrets.Secret.from_secret_name_v2(self, "ETranslation", secret_name)
+        for function in functions.needing(Needs.ETRANSLATION):
+            account.grant_read(function)
+            function.add_environment("HEMICYCLE_ETRANSLATION_SECRET", secret_name)
+            function.add_environment("HEMICYCLE_CALLBACK_URL", callback_url)
+
+    def _allow_topic_jobs(self, functions: Functions, bucket: s3.IBucket) -> None:
+        role = iam.Role(self, "TopicJobs", assumed_by=iam.ServicePrincipal("comprehend.amazonaws.com"))
+        bucket.grant_read_write(role, f"{keys.TOPIC_JOBS}*")
+        for function in functions.by_name.values():
+            function.add_environment("HEMICYCLE_TOPICS_ROLE", role.role_arn)
+        for function in functions.needing(Needs.TOPIC_JOBS):
+            role.grant_pass_role(function.grant_principal)
+            actions = ["comprehend:StartTopicsDetectionJob", "comprehend:DescribeTopicsDetectionJob"]
+            function.add_to_role_policy(iam.PolicyStatement(actions=actions, resources=["*"]))
+
 
 def add_stacks(app: App) -> None:
-    FeedbackStack(
-        app,
-        "HemicycleFeedback",
-        storage=StorageStack(app, "HemicycleStorage"),
-        schedule=app.node.try_get_context("schedule") or "rate(1 hour)",
-        etranslation_secret=app.node.try_get_context("etranslationSecret"),
+    context = app.node.try_get_context
+    options = Options(
+        schedule=context("schedule") or "rate(1 hour)",
+        etranslation_secret=context("etranslationSecret"),
+        amazon_translate=context("amazonTranslate") in (True, "true"),
+        comprehend_topics=context("comprehendTopics") in (True, "true"),
     )
+    FeedbackStack(app, "HemicycleFeedback", storage=StorageStack(app, "HemicycleStorage"), options=options)

@@ -30,7 +30,7 @@ class Buckets(Construct):
         self.attachments = self._bucket("Attachments")
         self.processing = self._bucket("FeedbacksProcessing")
         # A run that succeeds removes its own batches. Raw exports hold names, so they do not stay for ever.
-        for prefix in keys.BATCHES, keys.UPLOADS, keys.INTAKE:
+        for prefix in keys.BATCHES, keys.UPLOADS, keys.INTAKE, keys.TOPIC_JOBS:
             self.processing.add_lifecycle_rule(prefix=prefix, expiration=Duration.days(30))
 
     def _bucket(self, name: str) -> s3.Bucket:

@@ -2,9 +2,11 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
+from pymongo.errors import PyMongoError
 
 from shared.application import Application, application
 from shared.feedback.events import Batch, RunEvent
@@ -24,7 +26,12 @@ def step(name: str | None, model: type[Request]) -> Callable[[Work[Request]], Ha
         def handler(event: dict[str, Any], context: object) -> Any:
             request, app = model.model_validate(event), application()
             run = Run(app.store, request.run_id)
-            result = work(request, run, app)
+            try:
+                result = work(request, run, app)
+            except Exception as error:
+                with suppress(PyMongoError):
+                    run.note(last_error={"type": type(error).__name__, "message": str(error)[:1000]})
+                raise
             if name:
                 batch = request.number if isinstance(request, Batch) else None
                 run.advance(name, batch)

@@ -9,7 +9,10 @@ class Needs(Enum):
 
     READ_FILES = auto()
     WRITE_FILES = auto()
+    ATTACHMENTS = auto()
     COMPREHEND = auto()
+    TOPIC_JOBS = auto()
+    AMAZON_TRANSLATE = auto()
     ETRANSLATION = auto()
     TASK_TOKENS = auto()
     SEARCH = auto()
@@ -35,22 +38,27 @@ class Function:
 
 READ, WRITE = Needs.READ_FILES, Needs.WRITE_FILES
 
-# Lambda gives one whole core at 1,769 MB.
+# Lambda gives one whole core at 1,769 MB, and a new account may be held to 3,008.
 FUNCTIONS = {
     function.name: function
     for function in (
-        Function("ingest", "ingest", 4096, (WRITE,)),
+        Function("ingest", "ingest", 3008, (WRITE, Needs.ATTACHMENTS)),
         Function("stage", "services", 3008, (WRITE,)),
-        Function("prepare_models", "encoder", 4096, (WRITE,)),
+        Function("prepare_models", "encoder", 3008, (WRITE,)),
+        Function("extract", "extract", 3008, (READ, Needs.ATTACHMENTS)),
         Function("detect_language", "services", 1024, (READ, Needs.COMPREHEND)),
         Function("group", "services", 1769, (WRITE,)),
         Function("translate", "services", 512, (READ, Needs.ETRANSLATION, Needs.TASK_TOKENS), timeout=120),
         Function("translation_callback", "services", 512, (Needs.TASK_TOKENS,), timeout=28),
+        Function("translate_directly", "services", 512, (READ, Needs.AMAZON_TRANSLATE)),
         Function("embed", "encoder", 1769, (READ,)),
         Function("analyse", "services", 1024, (READ, Needs.COMPREHEND)),
         Function("process", "services", 1769, (READ,)),
-        Function("themes", "themes", 4096, (READ,)),
-        Function("novelty", "themes", 4096, (READ,)),
+        Function("topics", "themes", 3008, (WRITE, Needs.ATTACHMENTS, Needs.TOPIC_JOBS)),
+        Function("themes", "themes", 3008, (READ,)),
+        Function("novelty", "themes", 3008, (READ,)),
+        Function("plan_quotes", "services", 512, (WRITE,)),
+        Function("translate_quotes", "services", 512, (READ,)),
         Function("plan_outputs", "search", 1769, (WRITE, Needs.SEARCH)),
         Function("index", "search", 1769, (READ, Needs.SEARCH)),
         Function("verify_index", "search", 3008, (Needs.SEARCH,)),

@@ -1,7 +1,10 @@
 """The connections and models that the settings call for. Each is made on first use, and imports only what it needs."""
 
 import os
+import re
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from shared.config import Settings
@@ -9,25 +12,47 @@ from shared.connectors import aws, documents
 from shared.connectors.files import Files, open_store
 from shared.feedback.store import Store
 from shared.feedback.texts import Recipe
+from shared.hashing import digest
 from shared.text import catalogue
 from shared.text.analysis import Analyser, LanguageDetector
+from shared.text.translation import Translator
 
 if TYPE_CHECKING:
+    from shared.connectors.comprehend_topics import TopicJobs
     from shared.connectors.search import Index
     from shared.connectors.workflow import Workflow
     from shared.feedback.translation.sending import Sender
     from shared.text.vectors import Embedder
 
 
+def recipe_for(settings: Settings) -> Recipe:
+    local = settings.translator == "local"
+    name = _local_model_name(settings.translation_model) if local else settings.translator
+    only_quotes = local and settings.translate == "quotes"
+    readable = set(re.findall(r"[\w-]+", settings.translation_languages)) or catalogue.TRANSLATED_LANGUAGES
+    return Recipe(
+        detector=catalogue.DETECTORS[settings.analyser],
+        translator=None if name == "none" or only_quotes else name,
+        quote_translator=name if only_quotes else None,
+        translatable=sorted(readable),
+        analyser=catalogue.ANALYSERS[settings.analyser],
+        encoder=catalogue.ENCODER,
+        topics="comprehend" if settings.topics_role else "own-1",
+    )
+
+
+def _local_model_name(model: str) -> str:
+    """A folder's name includes its weights' size and date, since they can change under the same path."""
+    weights = Path(model, "model.safetensors")
+    if weights.is_absolute() and weights.exists():
+        model = f"{weights.parent.name}-{digest(str(weights.stat().st_size), str(weights.stat().st_mtime_ns), size=4)}"
+    return f"local:{model}"
+
+
 class Application:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.recipe = Recipe(
-            detector=catalogue.DETECTORS[settings.analyser],
-            translator=None if settings.translator == "none" else settings.translator,
-            analyser=catalogue.ANALYSERS[settings.analyser],
-            encoder=catalogue.ENCODER,
-        )
+        self.recipe = recipe_for(settings)
 
     @cached_property
     def store(self) -> Store:
@@ -38,6 +63,10 @@ class Application:
     @cached_property
     def files(self) -> Files:
         return open_store(self.settings.processing_store)
+
+    @cached_property
+    def attachments(self) -> Files:
+        return open_store(self.settings.attachments_store)
 
     @cached_property
     def models(self) -> Files:
@@ -92,6 +121,43 @@ class Application:
         from shared.text.encoder import Encoder
 
         return Encoder(encoder_folder(self.models, self.settings.cache))
+
+    @property
+    def translator_name(self) -> str:
+        return self.recipe.translator or self.recipe.quote_translator or ""
+
+    def prepare_translator(self) -> Path:
+        from shared.connectors import models
+
+        folder = self.settings.cache / "models" / re.sub(r"\W", "-", self.translator_name)
+        models.prepare_translator(self.settings.translation_model, folder)
+        return folder
+
+    @cached_property
+    def translator(self) -> Translator:
+        if self.settings.translator == "amazon":
+            from shared.connectors.translate import AmazonTranslate
+
+            return AmazonTranslate(aws.client("translate"))
+        from shared.text.local_translation import LocalTranslator
+
+        return LocalTranslator(self.prepare_translator())
+
+    def ocr(self, pages: Sequence[Callable[[], bytes]]) -> list[str]:
+        """Tesseract is installed only once a scanned page turns up."""
+        from shared.connectors import conda
+        from shared.documents.ocr import Tesseract
+        from shared.text.language import LocalDetector
+
+        prefix = conda.install("tesseract", catalogue.TESSERACT_VERSION, self.settings.cache / "programs")
+        return Tesseract(prefix, LocalDetector())(pages)
+
+    @cached_property
+    def topic_jobs(self) -> "TopicJobs | None":
+        from shared.connectors.comprehend_topics import TopicJobs
+
+        role, location = self.settings.topics_role, self.settings.processing_store
+        return TopicJobs(aws.client("comprehend"), role, location, self.files) if role else None
 
     @cached_property
     def sender(self) -> "Sender":

@@ -7,6 +7,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
 
 from shared.errors import BadInput
+from shared.text.catalogue import TRANSLATION_MODEL
 
 PREFIX = "HEMICYCLE_"
 
@@ -18,6 +19,7 @@ class Settings(BaseModel):
     documents_url: str = ""
     documents_secret: str = ""
     processing_store: str = ""
+    attachments_store: str = ""
     models_store: str = ""
     cache: Path = Path("/tmp/hemicycle")
     search_url: str = ""
@@ -25,7 +27,12 @@ class Settings(BaseModel):
     workflow_url: str = ""
 
     analyser: Literal["local", "comprehend"] = "local"
-    translator: Literal["none", "etranslation"] = "none"
+    # The role that Comprehend's topic job reads and writes with. With none, attachments get Hemicycle's own topics.
+    topics_role: str = ""
+    translator: Literal["none", "local", "amazon", "etranslation"] = "none"
+    translate: Literal["quotes", "all"] = "quotes"
+    translation_model: str = TRANSLATION_MODEL
+    translation_languages: str = ""
 
     etranslation_url: str = "https://language-tools.ec.europa.eu/etranslation/api"
     etranslation_secret: str = ""
@@ -35,7 +42,7 @@ class Settings(BaseModel):
     callback_port: int = Field(0, ge=0, le=65535)
     # The upper bound keeps a wait shorter than the lease that marks a run as alive.
     translation_timeout: int = Field(600, ge=1, le=1800)
-    translation_attempts: int = Field(4, ge=1, le=12)
+    translation_attempts: int = Field(8, ge=1, le=12)
 
     def check_etranslation(self) -> None:
         """Only what sends requests is given the account and the callback's address, so only it can check them."""

@@ -51,7 +51,9 @@ class Stack:
 
 
 @contextmanager
-def local_stack(workspace: Workspace, *, index: bool, workers: int, say: Callable[[str], None]) -> Iterator[Stack]:
+def local_stack(
+    workspace: Workspace, chosen: Mapping[str, str], *, index: bool, workers: int, say: Callable[[str], None]
+) -> Iterator[Stack]:
     """On leaving, a run that is still open is recorded as interrupted, and every process is stopped."""
     with ExitStack() as stack:
         servers = [
@@ -60,8 +62,11 @@ def local_stack(workspace: Workspace, *, index: bool, workers: int, say: Callabl
         mongod, search = servers[0], servers[-1] if index else None
         services = stack.enter_context(Services(workspace.files))
         environment = os.environ | {
+            **chosen,
             "HEMICYCLE_DOCUMENTS_URL": mongod.url,
             "HEMICYCLE_PROCESSING_STORE": str(workspace.files),
+            "HEMICYCLE_ATTACHMENTS_STORE": str(workspace.attachments),
+            "HEMICYCLE_TOPICS_ROLE": "",
             "HEMICYCLE_MODELS_STORE": str(workspace.cache),
             "HEMICYCLE_CACHE": str(workspace.cache),
             "HEMICYCLE_SEARCH_URL": search.url if search else "",

@@ -29,6 +29,10 @@ class Workspace:
         return self.home / "feedbacks-processing"
 
     @property
+    def attachments(self) -> Path:
+        return self.home / "attachments"
+
+    @property
     def logs(self) -> Path:
         return self.home / "logs"
 
@@ -38,7 +42,7 @@ class Workspace:
 
     def create(self) -> None:
         try:
-            for folder in self.files, self.logs, self.locks:
+            for folder in self.files, self.attachments, self.logs, self.locks:
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise BadInput(f"The workspace {self.home} cannot be made: {error.strerror}.") from None

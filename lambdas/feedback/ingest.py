@@ -9,4 +9,4 @@ from shared.feedback.monitoring import Run
 
 @step("ingest", Start)
 def handler(request: Start, run: Run, app: Application) -> None:
-    ingest(run, request.input, app.store, app.files)
+    ingest(run, request.input, app.store, app.files, app.attachments)

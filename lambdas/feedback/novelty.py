@@ -10,4 +10,4 @@ from shared.feedback.scoring import score_novelty
 
 @step("novelty", Batch)
 def handler(request: Batch, run: Run, app: Application) -> None:
-    score_novelty(read_ids(request, app.files), app.recipe, app.store)
+    score_novelty(read_ids(request, app.files), request.consultation, request.subject, app.recipe, app.store)

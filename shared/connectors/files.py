@@ -1,9 +1,10 @@
 """Files by key: an S3 bucket on AWS, a folder on one machine."""
 
+import hashlib
 import json
 import shutil
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from mimetypes import guess_type
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,6 +24,8 @@ class Files(Protocol):
 
     def versions(self, prefix: str) -> dict[str, str]:
         """The keys under a folder prefix, each with a value that changes when its content does."""
+
+    def delete(self, keys: Iterable[str]) -> None: ...
 
     def clear(self, prefix: str) -> None: ...
 
@@ -46,14 +49,23 @@ class Folder:
     @contextmanager
     def writing(self, key: str) -> Iterator[Path]:
         target = self.path(key)
-        target.parent.mkdir(parents=True, exist_ok=True)
+        self.root.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=self.root, prefix=".writing-") as scratch:
             yield (draft := Path(scratch, target.name))
+            target.parent.mkdir(parents=True, exist_ok=True)
             draft.replace(target)
 
     def versions(self, prefix: str) -> dict[str, str]:
         found = sorted(path for path in self.path(prefix).rglob("*") if path.is_file())
-        return {path.relative_to(self.root).as_posix(): str(path.stat().st_mtime_ns) for path in found}
+        return {
+            path.relative_to(self.root).as_posix(): "{0.st_mtime_ns}-{0.st_size}".format(path.stat()) for path in found
+        }
+
+    def delete(self, keys: Iterable[str]) -> None:
+        for path in map(self.path, keys):
+            path.unlink(missing_ok=True)
+            with suppress(OSError):
+                path.parent.rmdir()
 
     def clear(self, prefix: str) -> None:
         if self.path(prefix).exists():
@@ -90,12 +102,20 @@ class Bucket:
         return {row["Key"]: row["ETag"] for page in pages for row in page.get("Contents", []) if row["Key"][-1] != "/"}
 
     def clear(self, prefix: str) -> None:
-        for keys in batched(self.versions(prefix), 1000):
-            self.s3.delete_objects(Bucket=self.name, Delete={"Objects": [{"Key": key} for key in keys]})
+        self.delete(self.versions(prefix))
+
+    def delete(self, keys: Iterable[str]) -> None:
+        for page in batched(keys, 1000):
+            self.s3.delete_objects(Bucket=self.name, Delete={"Objects": [{"Key": key} for key in page]})
 
 
 def open_store(location: str) -> Files:
     return Bucket(location.removeprefix("s3://")) if location.startswith("s3://") else Folder(Path(location))
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def read_json(files: Files, key: str) -> Any:

@@ -1,16 +1,18 @@
 """Fetching the local models, once."""
 
 import shutil
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from shared.connectors import conda
 from shared.connectors.files import Files, Folder
-from shared.errors import TryAgain
+from shared.errors import BadInput, TryAgain
 from shared.text import catalogue
 
 ENCODER_PREFIX = f"models/{catalogue.ENCODER}/"
 SENTIMENT_KEY = f"{ENCODER_PREFIX}{catalogue.SENTIMENT}.npy"
+RETRY_MINUTES = 10
 
 
 def prepare_encoder(store: Files) -> None:
@@ -31,6 +33,34 @@ def prepare_encoder(store: Files) -> None:
         for name in catalogue.ENCODER_FILES:
             with store.writing(ENCODER_PREFIX + name) as path:
                 shutil.move(Path(scratch, name), path)
+
+
+def prepare_translator(model: str, folder: Path) -> None:
+    """Converts a checkpoint, from the hub or a folder, into `folder`. A failed download is not tried again at once."""
+    if folder.exists():
+        return
+    failure = folder.with_name(f"{folder.name}.failed")
+    if failure.exists() and time.time() - failure.stat().st_mtime < RETRY_MINUTES * 60:
+        raise TryAgain(failure.read_text())
+    from shared.text.translator_conversion import convert, needed_files
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    if (source := Path(model)).is_absolute():
+        config = source / "config.json"
+        for name in needed_files(config) if config.exists() else [config.name]:
+            if not (source / name).exists():
+                raise BadInput(f"The translation model's folder {source} has no {name}.")
+    else:
+        try:
+            source = download(model, "main", needed_files(download(model, "main", ["config.json"]) / "config.json"))
+        except TryAgain as error:
+            failure.write_text(f"{error} A run after {RETRY_MINUTES} minutes tries again.")
+            raise TryAgain(failure.read_text()) from error
+    with TemporaryDirectory(dir=folder.parent) as scratch:
+        (draft := Path(scratch, "model")).mkdir()
+        convert(source, draft)
+        if not folder.exists():
+            draft.rename(folder)
 
 
 def download(repository: str, revision: str, names: list[str]) -> Path:

@@ -35,6 +35,8 @@ class Index:
         except RequestError as error:
             if error.error != "resource_already_exists_exception":
                 raise
+            # The mapping is strict, so fields that a newer release writes have to be added to it.
+            self.client.indices.put_mapping(index=self.name, body=definition["mappings"])
         self.client.cluster.health(index=self.name, wait_for_status="yellow")
         return str(self.client.indices.get_settings(index=self.name)[self.name]["settings"]["index"]["uuid"])
 

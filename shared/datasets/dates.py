@@ -3,16 +3,21 @@
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
+from functools import cache
 
+from babel import Locale
 from dateutil import parser
 
 from shared.datasets.rows import DateOrder
+from shared.text.catalogue import EU_LANGUAGES
 
 NUMERIC = re.compile(r"(?<![\d./-])(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{2}|\d{4})(?!\d)")
 # Days since 1900, as spreadsheets store them: from 1982 to 2064.
 SERIAL = re.compile(r"[345]\d{4}([.,]\d+)?")
+WORD = re.compile(r"[^\W\d_]+\.?")
 SERIAL_ORIGIN = datetime(1899, 12, 30, tzinfo=UTC)
-ZONES = {"CET": 3600, "CEST": 7200, "EET": 7200, "EEST": 10800, "WET": 0, "WEST": 3600, "BST": 3600}
+ZONE_HOURS = {"CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "WEST": 1, "BST": 1, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5}
+ZONE_HOURS |= {"MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 
 
 class AmbiguousDate(Exception):
@@ -43,6 +48,29 @@ def parse_date(value: str, order: DateOrder) -> datetime | None:
     """In UTC, which a value with no zone is taken to be. None unless the value has a year, a month and a day."""
     if SERIAL.fullmatch(value):
         return SERIAL_ORIGIN + timedelta(seconds=round(float(value.replace(",", ".")) * 86400))
+    # The parser would read "GMT+1" as POSIX does, which is an hour west.
+    value = re.sub(r"\s?(GMT|UTC)(?=[+-])", "", value)
+    return _parse(value, order) or _parse(WORD.sub(_in_english, value), order)
+
+
+def _in_english(word: re.Match[str]) -> str:
+    """A word that is no month, such as "de" or "Uhr", is dropped."""
+    return _months().get(word[0].casefold().rstrip("."), "")
+
+
+@cache
+def _months() -> dict[str, str]:
+    english = Locale("en").months["format"]["wide"]
+    return {
+        name.casefold().rstrip("."): english[number]
+        for width in ("abbreviated", "wide")
+        for language in sorted(EU_LANGUAGES)
+        for context in ("format", "stand-alone")
+        for number, name in Locale(language).months[context][width].items()
+    }
+
+
+def _parse(value: str, order: DateOrder) -> datetime | None:
     day_first = order == "dmy" and bool(NUMERIC.search(value))
     try:
         # A part that the value lacks is taken from the default, and so differs between these two.
@@ -56,4 +84,4 @@ def parse_date(value: str, order: DateOrder) -> datetime | None:
 
 
 def _offset(name: str | None, offset: int | None) -> int:
-    return ZONES.get(name or "", 0) if offset is None else offset
+    return 3600 * ZONE_HOURS.get(name or "", 0) if offset is None else offset

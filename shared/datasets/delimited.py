@@ -7,15 +7,12 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-import chardet
-
+from shared.datasets.decoding import encoding_of
 from shared.datasets.rows import MAX_CELL_CHARACTERS, BadRow, Row, filled
 from shared.errors import BadInput
 
 SEPARATORS = ",;\t|"
 SAMPLE_ROWS = 60
-# What spreadsheets and portals write. Leaving the rest out stops a short file passing for a rare code page.
-ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *(f"cp125{n}" for n in "01237")]
 SEPARATOR_HINT = re.compile(r"sep=(.)\s*", re.IGNORECASE)
 
 
@@ -23,8 +20,7 @@ class Delimited:
     def __init__(self, path: Path, name: str) -> None:
         self.path = path
         self.name = name
-        content = path.read_bytes()
-        encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"]
+        encoding = encoding_of(path.read_bytes())
         if encoding is None:
             raise BadInput(f"{name} is a binary file, not a table in CSV, XLSX, XLS or ODS.")
         self.encoding = encoding
@@ -83,6 +79,8 @@ def parse(lines: Iterable[str], separator: str) -> Iterator[Row | BadRow]:
     while True:
         try:
             for cells in csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=True):
+                if len(taken) > 1 and _swallows_rows(cells, taken, separator):
+                    raise csv.Error("a later stray quotation mark closed this one")
                 if any(map(str.strip, cells)) and not (number == 1 and SEPARATOR_HINT.fullmatch(taken[0])):
                     yield Row(number, cells)
                 number += len(taken)
@@ -94,6 +92,15 @@ def parse(lines: Iterable[str], separator: str) -> Iterator[Row | BadRow]:
             again.extendleft(reversed(taken[1:]))
             number += 1
             taken.clear()
+
+
+def _swallows_rows(cells: list[str], lines: list[str], separator: str) -> bool:
+    """Whether each line of a record would be a row like it: as wide, and with a first cell of the same pattern."""
+    rows = [line.split(separator) for line in lines if line.strip()]
+    patterns = {re.sub(r"\d+", "0", row[0]) for row in rows}
+    return (
+        len(cells) > 1 and all(len(row) == len(cells) for row in rows) and len(patterns) == 1 and "0" in patterns.pop()
+    )
 
 
 def _salvage(number: int, line: str, separator: str, *, too_long: bool) -> Row | BadRow:

@@ -1,9 +1,10 @@
 """A file as a header and rows, whatever its format."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 from shared.datasets.delimited import SAMPLE_ROWS, Delimited
@@ -12,6 +13,9 @@ from shared.datasets.workbooks import SIGNATURES, Workbook
 from shared.errors import BadInput
 
 MOST_TITLE_ROWS = 10
+FIELD_NAME = re.compile(r"(\w+ )?id|reference|name|country|comments?|feedback|text|answers?|responses?|timestamp", re.I)
+HEADING = re.compile(rf"^({FIELD_NAME.pattern})$|\?$", re.I)
+QUALTRICS_ROW = '{"ImportId"'
 
 
 class Table:
@@ -46,6 +50,8 @@ class Table:
                 continue
             if isinstance(row, BadRow):
                 yield row
+            elif row.cells[0].startswith(QUALTRICS_ROW):
+                continue
             elif len(row.cells) < named or (len(row.cells) > width and filled(row.cells[width:])):
                 yield BadRow(row.line, f"the row has {len(row.cells)} cells where the header has {width}")
             else:
@@ -69,11 +75,26 @@ def _refuse_other_formats(name: str, first: Row) -> None:
 
 
 def _find_header(rows: list[Row]) -> Row:
-    """The first row that is not a title, which is a row far emptier than the rows below it."""
     width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
     fullest = max(filled(row.cells) for row in rows if len(row.cells) == width)
-    for row in rows[: MOST_TITLE_ROWS + 1]:
-        # A data frame's index column has no name, and leaves its header one cell short of full.
-        if filled(row.cells) > fullest / 2 or (not row.cells[0].strip() and filled(row.cells) == fullest - 1):
+    # Qualtrics writes codes, then the questions, then a row of its own.
+    if len(rows) > 2 and rows[2].cells[0].startswith(QUALTRICS_ROW):
+        return rows[1]
+    for row, following in pairwise(rows[: MOST_TITLE_ROWS + 2]):
+        if not _is_title(row.cells, following.cells, fullest):
             return row
-    return rows[0]
+    return rows[-1] if 1 < len(rows) <= MOST_TITLE_ROWS + 1 else rows[0]
+
+
+def _is_title(cells: list[str], following: list[str], fullest: int) -> bool:
+    """A row far emptier than the table; or one that is not full, above a full row that reads like a header."""
+    if fullest == 1:
+        return not HEADING.search(cells[0]) and bool(FIELD_NAME.fullmatch(following[0].strip()))
+    if filled(cells) >= fullest or any(FIELD_NAME.fullmatch(cell.strip()) for cell in cells):
+        return False
+    # A data frame's index column has no name, and leaves its header one cell short of full.
+    if not cells[0].strip() and filled(cells) == fullest - 1:
+        return False
+    reads_as_header = filled(following) >= fullest and any(HEADING.search(cell.strip()) for cell in following)
+    named = any(FIELD_NAME.fullmatch(cell.strip()) for cell in following)
+    return filled(cells) <= fullest / 2 or (reads_as_header and (named or len(cells) != len(following)))

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from itertools import filterfalse
 
 from shared.connectors import documents
+from shared.feedback.model import is_attachment
 from shared.feedback.store import Store
-from shared.feedback.texts import Recipe, describe, read_answers, result_key, results
+from shared.feedback.texts import Recipe, describe, read_answers, result_record, results
 from shared.text.analysis import Analyser, Analysis
 
 NOT_READ = Analysis(None, None, None)
@@ -13,7 +15,7 @@ NOT_READ = Analysis(None, None, None)
 
 def analyse_answers(ids: Iterable[str], recipe: Recipe, analyser: Callable[[], Analyser], store: Store) -> None:
     """A text that fails gets no stored result, so the next run tries it again."""
-    texts = describe(store, recipe, read_answers(store, ids).values())
+    texts = describe(store, recipe, read_answers(store, filterfalse(is_attachment, ids)).values())
     readings = dict(text.reading for text in texts.values())
     known = results(store.analyses, recipe.analyser, readings, ["_id"])
     by_language = defaultdict(list)
@@ -25,7 +27,7 @@ def analyse_answers(ids: Iterable[str], recipe: Recipe, analyser: Callable[[], A
         documents.put(
             store.analyses,
             (
-                {"_id": result_key(recipe.analyser, wording), **vars(analysis)}
+                result_record(recipe.analyser, wording) | vars(analysis)
                 for wording, analysis in zip(wordings, found, strict=True)
                 if analysis
             ),

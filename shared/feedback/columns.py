@@ -14,21 +14,25 @@ from shared.feedback.question_types import (
     infer_type,
     is_follow_up,
 )
-from shared.feedback.roles import metadata_role
+from shared.feedback.roles import PERSONAL, metadata_role
 
-REPEATABLE = (Metadata.NAME, Metadata.CONTACT, Metadata.IGNORE)
+REPEATABLE = (Metadata.NAME, Metadata.CONTACT, Metadata.TRANSLATION, Metadata.IGNORE)
 
 
 def infer_columns(
-    headers: Mapping[str, str], profiles: Mapping[str, Profile], known: Sequence[Question]
+    headers: Mapping[str, str], profiles: Mapping[str, Profile], known: Sequence[Question], last: Sequence[Column] = ()
 ) -> list[Column]:
-    """A question keeps a type that was inferred from more answers than this export has."""
+    """A known question stays one, and keeps a type that was inferred from more answers than this export has.
+
+    A column that was found to be personal in the `last` import stays so, whatever it holds now.
+    """
+    personal = {column.key: column.role for column in last if column.role in PERSONAL and not column.chosen}
     earlier = {question.key: question for question in known}
     columns: list[Column] = []
     parent = None
     for key, header in headers.items():
         profile = profiles[key]
-        role: Role | None = metadata_role(header, profile)
+        role: Role | None = None if key in earlier else personal.get(key) or metadata_role(header, profile)
         if role is None:
             question = earlier.get(key)
             role = question.type if question and question.evidence > profile.answers else infer_type(header, profile)
@@ -57,8 +61,11 @@ def apply_overrides(
                 column.role = Metadata.IGNORE
             taken.add(column.role)
     asked = {key for key, column in columns.items() if isinstance(column.role, QuestionType)}
+    first_text = next((key for key, column in columns.items() if column.role == QuestionType.FREE_TEXT), None)
     for column in columns.values():
-        if column.key not in asked or column.parent not in asked - {column.key}:
+        if column.role == Metadata.TRANSLATION:
+            column.parent = column.parent if column.parent in asked else first_text
+        elif column.key not in asked or column.parent not in asked - {column.key}:
             column.parent = None
     return list(columns.values())
 

@@ -8,8 +8,12 @@ from shared.connectors.documents import Document
 from shared.connectors.files import Files
 from shared.errors import CountMismatch
 from shared.feedback import keys
+from shared.feedback.model import AttachmentStatus
 from shared.feedback.monitoring import Result, Run
 from shared.feedback.store import Store
+
+# What these steps fail on is marked as such, and the run goes on.
+DISPENSABLE = ("extract", "translate", "quotes")
 
 
 def complete(run: Run, store: Store, files: Files) -> None:
@@ -21,8 +25,7 @@ def complete(run: Run, store: Store, files: Files) -> None:
         if found["read"] != found["analysed"] + found["set_aside"]:
             raise CountMismatch(f"Of {found['read']} rows read, not all were analysed or set aside.")
     for step, progress in record["progress"].items():
-        # A translation that never came back leaves its answers marked, and the run partial.
-        if step != "translate" and len(progress.get("done", [])) != progress.get("total", 0):
+        if step not in DISPENSABLE and len(progress.get("done", [])) != progress.get("total", 0):
             raise CountMismatch(f"The {step} step did not finish all of its batches.")
     consultations = run.consultations()
     for consultation in consultations:
@@ -35,15 +38,23 @@ def complete(run: Run, store: Store, files: Files) -> None:
     for consultation in consultations:
         marks = dict.fromkeys(("processed_revision", "reported_revision"), consultation.revision)
         store.consultations.update_one({"_id": consultation.id}, {"$set": marks})
-    run.note(answers=sum(consultation.answers for consultation in consultations))
-    store.staged.delete_many({})
+    attachments = {
+        status.value: sum(store.count(store.attachments, row.id, status=status) for row in consultations)
+        for status in AttachmentStatus
+    }
+    run.note(answers=sum(consultation.answers for consultation in consultations), attachments=attachments)
+    store.clear_staged()
     files.clear(keys.batches(run.id))
-    partial = record.get("problems") or any(found["unreadable"] for found in record.get("imports", []))
+    # A scheduled run with nothing to read is not to blame for files that an earlier run could not read.
+    unreadable = any(found["unreadable"] or attachments["unreadable"] for found in record.get("imports", []))
+    partial = record.get("problems") or unreadable
     run.close(Result.PARTIAL if partial else Result.SUCCEEDED)
 
 
 def fail(run: Run, error: Mapping[str, Any]) -> None:
-    run.close(Result.FAILED, describe_error(error))
+    """A Distributed Map says only that a child failed, so the error that a step recorded is the better one."""
+    from_map = error.get("Error") == "States.ExceedToleratedFailureThreshold"
+    run.close(Result.FAILED, (from_map and run.record().get("last_error")) or describe_error(error))
 
 
 def describe_error(error: Mapping[str, Any]) -> Document:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from shared.connectors import documents
 from shared.feedback.model import DAMAGED
 from shared.feedback.store import Store
-from shared.feedback.texts import Recipe, read_answers, result_key, results
+from shared.feedback.texts import Recipe, read_answers, result_record, results
 from shared.text.analysis import LanguageDetector
 
 
@@ -20,7 +20,7 @@ def detect_languages(
         documents.put(
             store.languages,
             (
-                {"_id": result_key(recipe.detector, text), "language": language}
+                result_record(recipe.detector, text) | {"language": language}
                 for text, language in zip(new, found, strict=True)
                 if language
             ),

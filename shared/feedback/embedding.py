@@ -7,7 +7,7 @@ import numpy as np
 from shared.connectors import documents
 from shared.connectors.documents import Document
 from shared.feedback.store import Store
-from shared.feedback.texts import Recipe, describe, read_answers, result_key, results
+from shared.feedback.texts import Recipe, describe, read_answers, result_record, results
 from shared.text.catalogue import DIMENSIONS
 from shared.text.vectors import Embedder, Embedding
 
@@ -29,7 +29,7 @@ class StoredEmbedder:
 
     def _document(self, text: str, embedding: Embedding) -> Document:
         vectors = embedding.vectors.astype("<f2").tobytes()
-        return {"_id": result_key(self.name, text), "vectors": vectors, "lengths": embedding.lengths}
+        return result_record(self.name, text) | {"vectors": vectors, "lengths": embedding.lengths}
 
 
 def stored_embeddings(store: Store, name: str, texts: Iterable[str]) -> dict[str, Embedding]:

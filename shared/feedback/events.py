@@ -8,7 +8,7 @@ from shared.datasets.rows import DateOrder
 
 
 class RunInput(BaseModel):
-    """An execution's input. `files` and `columns` are keys in the processing bucket. `{}` means whatever is new."""
+    """An execution's input. `files` and `columns` are keys in the processing bucket, and `attachments` is a prefix."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -16,6 +16,7 @@ class RunInput(BaseModel):
     consultation: str | None = None
     title: Annotated[str, Field(max_length=500)] | None = None
     columns: str | None = None
+    attachments: str | None = None
     date_order: DateOrder | None = None
     replace: bool = False
 
@@ -56,6 +57,7 @@ class Staged(BaseModel):
     """`changed` is false when no answer, theme or score has to be worked out."""
 
     changed: bool
+    attachments: Manifest
     texts: Manifest
     answers: Manifest
     questions: Manifest
@@ -63,8 +65,16 @@ class Staged(BaseModel):
 
 class Grouped(BaseModel):
     translations: Manifest
+    by_callback: bool
     texts: Manifest
     timeout: int
+
+
+class Polled(BaseModel):
+    """Whether a step is done, and if not, the seconds until it should be asked again."""
+
+    finished: bool
+    pause: int
 
 
 class Outputs(BaseModel):

@@ -12,7 +12,7 @@ from shared.datasets.tables import Table
 from shared.errors import BadInput
 from shared.feedback.model import HIDDEN_FILE, Column, Metadata, Question, QuestionType, Respondent, fold
 from shared.feedback.overrides import column_keys
-from shared.feedback.privacy import EMAIL, Mask
+from shared.feedback.privacy import EMAIL, Mask, mask_contacts
 from shared.feedback.profiles import Profile
 from shared.feedback.respondents import is_anonymous, read_respondent
 from shared.hashing import digest
@@ -20,21 +20,37 @@ from shared.sequences import batched
 
 # OpenSearch takes an `_id` of 512 bytes, of which this is one part.
 LONGEST_ID_BYTES = 300
+NEXT_FILE = re.compile(r"[;|\n]|(?<=\.\w{3}),|(?<=\.\w{4}),|, ?(?=https?://)")
+DISPUTED = "another row has the same id and other content"
 WITHDRAWN = re.compile(r"rejected|withdrawn|unpublished", re.I)
+
+
+class Upload(NamedTuple):
+    """`name` is as the row gives it, to find the file by. Only `shown` is ever stored."""
+
+    order: str
+    name: str
+    shown: str
 
 
 @dataclass(frozen=True)
 class Response:
-    """`answers` has the masked text by question order, and `asked` every order that the row had a cell for."""
+    """`answers` and the export's own `translations` are masked, by question order. `asked` has every column's order."""
 
     feedback_id: str
     respondent: Respondent
     answers: dict[str, str]
+    translations: dict[str, str]
+    uploads: list[Upload]
     asked: frozenset[str]
+    mask: Mask
 
 
 class SetAside(NamedTuple):
-    """`unreadable` rows might have held a response. A row that `withdraws` removes the one stored under its id."""
+    """An `unreadable` row might have held a response.
+
+    A row that `withdraws` removes the response stored under its id, and an empty one `clears` its own questions.
+    """
 
     file: str
     line: int
@@ -42,6 +58,7 @@ class SetAside(NamedTuple):
     feedback_id: str = ""
     unreadable: bool = False
     withdraws: bool = False
+    clears: frozenset[str] = frozenset()
 
 
 class Export:
@@ -65,46 +82,68 @@ class Export:
         # A sum, so that the order of rows and files makes no difference.
         self.content_id = digest(str(total), size=6)
 
-    def responses(
-        self, columns: Sequence[Column], questions: Mapping[str, Question], date_order: DateOrder | None
-    ) -> Iterator[Response | SetAside]:
-        """One item for each row. Whatever makes the whole export unusable is raised before the first."""
+    def read(
+        self,
+        columns: Sequence[Column],
+        questions: Mapping[str, Question],
+        date_order: DateOrder | None,
+        anonymous: set[str],
+    ) -> "Reading":
+        """`anonymous` has the ids that stay so in a file which does not say."""
         by_key = {column.key: column for column in columns}
-        readers = [
-            _Reader(table, [by_key[key] for key in keys], questions, self.profiles, date_order)
-            for table, keys in zip(self.tables, self.keys, strict=True)
-        ]
+        return Reading(
+            [
+                _Reader(table, [by_key[key] for key in keys], questions, self.profiles, date_order, anonymous)
+                for table, keys in zip(self.tables, self.keys, strict=True)
+            ]
+        )
+
+
+class Reading:
+    def __init__(self, readers: Sequence["_Reader"]) -> None:
+        self.readers = readers
         contents: dict[str, str] = {}
-        disputed = set()
+        self.disputed = set()
         for reader in readers:
-            for feedback_id, content in reader.identified_rows():
-                if contents.setdefault(feedback_id, content) != content:
-                    disputed.add(feedback_id)
-        return _read(readers, disputed)
+            for row in reader.table if Metadata.ID in reader.metadata else ():
+                if isinstance(row, Row) and (given := reader.given_id(row)):
+                    content = reader.content_id(row)
+                    if contents.setdefault(given, content) != content:
+                        self.disputed.add(given)
 
+    def responses(self) -> Iterator[Response | SetAside]:
+        """One item for each row."""
+        for item in self._rows():
+            yield item if isinstance(item, SetAside) else item[0].read(*item[1:])
 
-def _read(readers: Sequence["_Reader"], disputed: set[str]) -> Iterator[Response | SetAside]:
-    seen: Counter[str] = Counter()
-    for reader in readers:
-        name = reader.table.name
-        for row in reader.table:
-            if isinstance(row, BadRow):
-                yield SetAside(name, row.line, row.reason, unreadable=True)
-                continue
-            given = reader.given_id(row)
-            # Without ids, equal rows are different people who gave the same answers.
-            feedback_id = given or digest(*row.cells, size=8)
-            seen[feedback_id] += 1
-            if not given and seen[feedback_id] > 1:
-                feedback_id = f"{feedback_id}-{seen[feedback_id]}"
-            if len(given.encode()) > LONGEST_ID_BYTES:
-                yield SetAside(name, row.line, f"the id is longer than {LONGEST_ID_BYTES} bytes", unreadable=True)
-            elif given in disputed:
-                yield SetAside(name, row.line, "another row has the same id and other content", given, unreadable=True)
-            elif given and seen[given] > 1:
-                yield SetAside(name, row.line, "an exact repeat of another row", given)
-            else:
-                yield reader.read(row, feedback_id)
+    def named_files(self) -> Iterator[tuple[str, list[str]]]:
+        for item in self._rows():
+            if not isinstance(item, SetAside):
+                reader, row, feedback_id = item
+                yield feedback_id, [name for at in reader.upload_columns for name in _file_names(row.cells[at])]
+
+    def _rows(self) -> Iterator[tuple["_Reader", Row, str] | SetAside]:
+        seen: Counter[str] = Counter()
+        for reader in self.readers:
+            name = reader.table.name
+            for row in reader.table:
+                if isinstance(row, BadRow):
+                    yield SetAside(name, row.line, row.reason, unreadable=True)
+                    continue
+                given = reader.given_id(row)
+                # Without ids, equal rows are different people who gave the same answers.
+                feedback_id = given or reader.content_id(row)
+                seen[feedback_id] += 1
+                if not given and seen[feedback_id] > 1:
+                    feedback_id = f"{feedback_id}-{seen[feedback_id]}"
+                if len(given.encode()) > LONGEST_ID_BYTES:
+                    yield SetAside(name, row.line, f"the id is longer than {LONGEST_ID_BYTES} bytes", unreadable=True)
+                elif given in self.disputed:
+                    yield SetAside(name, row.line, DISPUTED, given, unreadable=True)
+                elif given and seen[given] > 1:
+                    yield SetAside(name, row.line, "an exact repeat of another row", given)
+                else:
+                    yield reader, row, feedback_id
 
 
 class _Reader:
@@ -117,8 +156,17 @@ class _Reader:
         questions: Mapping[str, Question],
         profiles: Mapping[str, Profile],
         date_order: DateOrder | None,
+        anonymous: set[str],
     ) -> None:
         self.table = table
+        self.anonymous = anonymous
+        self.by_key = sorted((column.key, at) for at, column in enumerate(columns))
+        self.upload_columns = [at for at, column in enumerate(columns) if column.role == QuestionType.FILE_UPLOAD]
+        self.translations = [
+            (questions[column.parent].order, at)
+            for at, column in enumerate(columns)
+            if column.role == Metadata.TRANSLATION and column.parent
+        ]
         self.metadata = {column.role: at for at, column in enumerate(columns) if isinstance(column.role, Metadata)}
         self.names = [at for at, column in enumerate(columns) if column.role == Metadata.NAME]
         self.contacts = [at for at, column in enumerate(columns) if column.role == Metadata.CONTACT]
@@ -134,11 +182,9 @@ class _Reader:
         value = row.cells[self.metadata[Metadata.ID]] if Metadata.ID in self.metadata else ""
         return digest(value.lower(), size=8) if EMAIL.search(value) else value
 
-    def identified_rows(self) -> Iterator[tuple[str, str]]:
-        if Metadata.ID in self.metadata:
-            for row in self.table:
-                if isinstance(row, Row) and (given := self.given_id(row)):
-                    yield given, digest(*row.cells, size=8)
+    def content_id(self, row: Row) -> str:
+        """The same for a row whose columns have moved."""
+        return digest(*(f"{key}={row.cells[at]}" for key, at in self.by_key if row.cells[at]), size=8)
 
     def read(self, row: Row, feedback_id: str) -> Response | SetAside:
         cells = {role: row.cells[at] for role, at in self.metadata.items()}
@@ -146,25 +192,33 @@ class _Reader:
         if found := WITHDRAWN.search(status):
             reason = f"{found[0].lower()} at its source"
             return SetAside(self.table.name, row.line, reason, feedback_id, withdraws=True)
-        anonymous = "anonym" in status.lower() or (
-            Metadata.PRIVACY in cells
-            and is_anonymous(self.table.header[self.metadata[Metadata.PRIVACY]], cells[Metadata.PRIVACY])
-        )
+        anonymous = feedback_id in self.anonymous
+        if Metadata.PRIVACY in cells:
+            anonymous = is_anonymous(self.table.header[self.metadata[Metadata.PRIVACY]], cells[Metadata.PRIVACY])
+        anonymous |= "anonym" in status.lower()
         details = [(row.cells[at], "[contact]") for at in self.contacts if len(row.cells[at]) > 5]
         if anonymous:
             hidden = Metadata.ORGANISATION, Metadata.REGISTER_NUMBER
             details += [(cells.get(role, ""), "[organisation]") for role in hidden]
         mask = Mask([row.cells[at] for at in self.names], details)
-        answers = {}
+        answers: dict[str, str] = {}
+        uploads: list[Upload] = []
         for at, question, shared in self.questions:
-            if text := row.cells[at]:
-                if question.type != QuestionType.FILE_UPLOAD:
-                    answers[question.order] = text if text in shared else mask(text)
-                elif text != "[]":
-                    answers[question.order] = HIDDEN_FILE if anonymous else mask(_file_names(text))
+            text, order = row.cells[at], question.order
+            if question.type != QuestionType.FILE_UPLOAD:
+                if text:
+                    answers[order] = text if text in shared else mask(text)
+            elif names := _file_names(text):
+                shown = [HIDDEN_FILE if anonymous else mask(name) for name in names]
+                uploads += [Upload(order, *pair) for pair in zip(names, shown, strict=True)]
+                answers[order] = ";".join(shown)
         if not answers:
-            return SetAside(self.table.name, row.line, "no question is answered", feedback_id, withdraws=True)
-        return Response(feedback_id, read_respondent(cells, anonymous, self.date_order, mask), answers, self.asked)
+            return SetAside(self.table.name, row.line, "no question is answered", feedback_id, clears=self.asked)
+        translations = {
+            order: mask(row.cells[at]) for order, at in self.translations if row.cells[at] and order in answers
+        }
+        respondent = read_respondent(cells, anonymous, self.date_order, mask)
+        return Response(feedback_id, respondent, answers, translations, uploads, self.asked, mask)
 
     def _find_date_order(self) -> DateOrder:
         if Metadata.DATE not in self.metadata:
@@ -190,9 +244,11 @@ def _shared_choices(question: Question, profile: Profile) -> frozenset[str]:
     folded: Counter[str] = Counter()
     for value, count in profile.values.items():
         folded[fold(value)] += count
-    return frozenset(value for value in profile.values if folded[fold(value)] > 1 and not EMAIL.search(value))
+    return frozenset(value for value in profile.values if folded[fold(value)] > 1 and mask_contacts(value) == value)
 
 
-def _file_names(cell: str) -> str:
+def _file_names(cell: str) -> list[str]:
     """Have Your Say's API lists attachments as JSON."""
-    return ";".join(re.findall(r"""["']fileName["']: ?["'](.*?)["'][,}]""", cell)) or cell
+    if cell.startswith("[{") or cell == "[]":
+        return re.findall(r"""["']fileName["']: ?["'](.*?)["'][,}]""", cell)
+    return [name for name in map(str.strip, NEXT_FILE.split(cell)) if name]

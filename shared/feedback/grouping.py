@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 
+from shared.connectors import documents
 from shared.connectors.files import Files
 from shared.feedback.batches import Plan, read_ids, read_manifest
 from shared.feedback.events import Grouped
+from shared.feedback.model import answer_id, answer_of, is_attachment
 from shared.feedback.monitoring import Run
 from shared.feedback.store import Store
-from shared.feedback.texts import Recipe, TranslationStatus, describe, read_answers
+from shared.feedback.texts import Recipe, describe, read_answers
+from shared.hashing import digest
 from shared.sequences import weighed
-from shared.text.catalogue import ETRANSLATION_LANGUAGES
+from shared.text.stock_replies import points_to_attachment
 
 # About two seconds of embedding on one core. A small job is cut finer, so that every core has some.
 BATCH_CHARACTERS = 80_000
@@ -22,26 +25,44 @@ DOCUMENT_CHARACTERS = 40_000
 def group(run: Run, recipe: Recipe, timeout: int, store: Store, files: Files) -> Grouped:
     sizes: dict[str, int] = {}
     by_language: dict[str, list[str]] = defaultdict(list)
-    foreign: dict[str, list[str]] = defaultdict(list)
+    foreign: dict[tuple[str, bool], list[str]] = defaultdict(list)
+    seen: set[tuple[str, bool | None]] = set()
     for batch in read_manifest(run, files, "language"):
         answers = read_answers(store, read_ids(batch, files))
         texts = describe(store, recipe, answers.values())
         for key, original in answers.items():
-            text, sizes[key] = texts[original], len(original)
+            text, needed = texts[original], not is_attachment(key) or _stands_for_an_answer(key, store)
             if text.language and not text.wordless:
-                by_language[text.language].append(key)
-                untranslated = text.status == TranslationStatus.UNTRANSLATED
-                if recipe.translator and untranslated and text.language in ETRANSLATION_LANGUAGES:
-                    foreign[text.language].append(key)
+                sizes[key] = len(original)
+                if needed and (digest(original), is_attachment(key)) not in seen:
+                    seen.add((digest(original), is_attachment(key)))
+                    by_language[text.language].append(key)
+                if recipe.owes_translation(text) and (digest(original), None) not in seen:
+                    seen.add((digest(original), None))
+                    foreign[text.language, is_attachment(key)].append(key)
 
-    translations = Plan(run, files, "translate")
-    store.staged.delete_many({})
-    for language, ids in sorted(foreign.items()):
+    translations, by_callback = Plan(run, files, "translate"), recipe.translator == "etranslation"
+    store.clear_staged()
+    for (language, _), ids in () if run.record().get("translator_missing") else sorted(foreign.items()):
         for document in weighed(ids, sizes.__getitem__, DOCUMENT_CHARACTERS):
             translations.add("TRANSLATION", document, subject=language)
 
     readings = Plan(run, files, "embed", "analyse")
-    limit = min(BATCH_CHARACTERS, max(SMALLEST_BATCH_CHARACTERS, sum(sizes.values()) // FEWEST_BATCHES))
-    ordered = (key for _, ids in sorted(by_language.items()) for key in ids)
-    readings.add_all("TEXT_BY_LANGUAGE", weighed(ordered, sizes.__getitem__, limit))
-    return Grouped(translations=translations.publish(), texts=readings.publish(), timeout=timeout)
+    ordered = [key for _, ids in sorted(by_language.items()) for key in ids]
+    readings.add_all(
+        "TEXT_BY_LANGUAGE", weighed(ordered, sizes.__getitem__, batch_characters(sum(map(sizes.__getitem__, ordered))))
+    )
+    return Grouped(
+        translations=translations.publish(), by_callback=by_callback, texts=readings.publish(), timeout=timeout
+    )
+
+
+def batch_characters(total: int) -> int:
+    return min(BATCH_CHARACTERS, max(SMALLEST_BATCH_CHARACTERS, total // FEWEST_BATCHES))
+
+
+def _stands_for_an_answer(attachment: str, store: Store) -> bool:
+    """An attachment is embedded only where its respondent wrote "see attached"."""
+    owner = answer_of(attachment).rpartition("_")[0]
+    orders = documents.fetch(store.responses, [owner], ["answers"])[owner]["answers"]
+    return any(map(points_to_attachment, read_answers(store, (answer_id(owner, order) for order in orders)).values()))

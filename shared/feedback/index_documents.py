@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from hashlib import md5
+from itertools import zip_longest
 
 from shared.connectors.documents import Document
+from shared.feedback.attachments import layout
 from shared.feedback.index_mapping import FIELDS
-from shared.feedback.model import DAMAGED, HIDDEN_FILE, Consultation, Question, QuestionType
+from shared.feedback.model import DAMAGED, HIDDEN_FILE, AttachmentStatus, Consultation, Question, QuestionType
 from shared.feedback.populations import per_million
 from shared.feedback.texts import Text
 from shared.text.analysis import ENTITY_TYPES
@@ -20,6 +22,8 @@ USER_TYPES = {
 }
 # DORIS cut answers at this size and flagged them. The flag stays, though the text is analysed whole.
 LONG_TEXT_BYTES = 5000
+EXCERPT_CHARACTERS = 2000
+MOST_TOPICS = 30
 
 
 class IndexDocuments:
@@ -58,10 +62,13 @@ class IndexDocuments:
             text = Text(answer["text"], answer["language"], answer["translation"])
             document |= _free_text_fields(answer, text)
             problem = problem or _text_problem(text)
+            if "stands_for" in answer:
+                document |= _attachment_fields(answer["attachments"])
         elif answer["question_type"] == QuestionType.FILE_UPLOAD:
-            hidden = respondent["anonymous"] or answer["text"] == HIDDEN_FILE
-            document["attachment_name"] = None if hidden else answer["text"]
-            problem = problem or "Attachment was not supplied"
+            document |= _attachment_fields(answer["attachments"])
+            problem = problem or next(filter(None, map(attachment_problem, answer["attachments"])), None)
+            if respondent["anonymous"]:
+                document["attachment_name"] = None
         else:
             document["closed_answer_texts"] = answer["choices"]
             document["closed_answer_ids"] = _choice_ids(answer["choices"])
@@ -91,6 +98,7 @@ def _free_text_fields(answer: Document, text: Text) -> Document:
         "freetext_answer_length": len(text.original),
         "freetext_language_code": text.language,
         "freetext_sentiment": answer["sentiment"],
+        "freetext_analyses": [name for name in ("sentiment", "entities", "key_phrases") if answer[name] is not None],
         "freetext_novelty": answer["novelty"],
         "theme_status": answer["theme_status"],
         "themes": answer["themes"],
@@ -103,6 +111,44 @@ def _free_text_fields(answer: Document, text: Text) -> Document:
         for wanted in ENTITY_TYPES:
             fields[f"freetext_entities_.{wanted}"] = _distinct(name for kind, name in entities if kind == wanted)
     return fields
+
+
+def attachment_problem(attachment: Document) -> str | None:
+    if attachment["status"] == AttachmentStatus.MISSING:
+        return "Attachment was not supplied" + (f": {attachment['problem']}" if attachment["problem"] else "")
+    if attachment["status"] == AttachmentStatus.READ:
+        return None
+    return f"Attachment cannot be read: {attachment['problem'] or 'its reader failed'}"
+
+
+def _attachment_fields(attachments: list[Document]) -> Document:
+    """With several files, the texts are joined and the other fields are lists."""
+    read = [row for row in attachments if row["status"] == AttachmentStatus.READ]
+    texts = [Text(row["text"], row["language"], row["translation"]) for row in read]
+    english = "\n\n".join(text.english for text in texts if text.english) or None
+    topics = _distinct(term for terms in zip_longest(*(row["topics"] for row in read)) for term in terms if term)[
+        :MOST_TOPICS
+    ]
+    in_english = [
+        layout.beside(row["uploaded"], layout.TRANSLATED if text.translation else layout.EXTRACTED)
+        for row, text in zip(read, texts, strict=True)
+        if text.english
+    ]
+    return {
+        "attachment_name": _one_or_all([row["name"] for row in attachments if row["name"] != HIDDEN_FILE]),
+        "attachment_original_filepath": _one_or_all([row["uploaded"] for row in attachments if "uploaded" in row]),
+        "attachment_english_text_filepath": _one_or_all(in_english),
+        "attachment_language_code": _one_or_all([row["language"] for row in read]),
+        "attachment_original_text": "\n\n".join(text.original for text in texts) or None,
+        "attachment_english_text_t": english,
+        "attachment_english_text_kw": english and english[:EXCERPT_CHARACTERS],
+        "attachment_topics": topics or None,
+        "attachment_topics_all": topics or None,
+    }
+
+
+def _one_or_all(values: list[str]) -> str | list[str] | None:
+    return values[0] if len(values) == 1 else values or None
 
 
 def _text_problem(text: Text) -> str | None:

@@ -67,6 +67,7 @@ FIELDS: dict[str, dict[str, Any]] = {
     "campaign_id": KEYWORD,
     "campaign_size": {"type": "integer"},
     "feedback_date": DATE,
+    "freetext_analyses": KEYWORD,
     "freetext_novelty": {"type": "float"},
     "respondent_organisation": KEYWORD,
     "respondent_type": KEYWORD,

@@ -8,7 +8,7 @@ from shared.errors import CountMismatch
 from shared.feedback.batches import Plan
 from shared.feedback.index_documents import IndexDocuments
 from shared.feedback.index_mapping import DEFINITION
-from shared.feedback.model import Consultation, IndexMark, QuestionType, answer_id
+from shared.feedback.model import Consultation, IndexMark, answer_id
 from shared.feedback.store import Store
 from shared.sequences import batched
 
@@ -28,7 +28,7 @@ def plan_indexing(consultations: Iterable[Consultation], plan: Plan, index: Inde
 
 
 def index_answers(ids: Iterable[str], consultation: Consultation, index: Index, store: Store) -> None:
-    index.put(map(IndexDocuments(consultation), documents.fetch(store.processed, ids).values()))
+    index.put(map(IndexDocuments(consultation), store.read_processed(ids)))
 
 
 def verify_index(consultations: Iterable[Consultation], index: Index, store: Store) -> None:
@@ -46,8 +46,8 @@ def verify_index(consultations: Iterable[Consultation], index: Index, store: Sto
 
 
 def _changed_since(mark: int, consultation: Consultation, store: Store) -> Iterator[str]:
-    """Any change can move themes and novelty, so every free text counts as changed."""
-    whole = {row.order for row in consultation.questions if row.revision > mark or row.type == QuestionType.FREE_TEXT}
+    """Any change can move themes, novelty and topics, so every free text and upload counts as changed."""
+    whole = {row.order for row in consultation.questions if row.revision > mark or not row.type.closed}
     for response in store.scan(store.responses, consultation.id, ["answers", "revision"]):
         for order in response["answers"]:
             if response["revision"] > mark or order in whole:

@@ -1,13 +1,12 @@
 """The ingest step: from files in the processing bucket to stored consultations."""
 
-import hashlib
 from contextlib import ExitStack
 from pathlib import Path, PurePosixPath
 
 from pydantic import ValidationError
 
 from shared.connectors import documents
-from shared.connectors.files import Files
+from shared.connectors.files import Files, checksum
 from shared.errors import BadInput
 from shared.feedback import keys
 from shared.feedback.events import RunInput
@@ -20,7 +19,7 @@ from shared.hashing import digest
 READER_VERSION = "1"
 
 
-def ingest(run: Run, given: object, store: Store, files: Files) -> None:
+def ingest(run: Run, given: object, store: Store, files: Files, bucket: Files) -> None:
     """Named files make one consultation. With none, each new file under `intake/` is imported on its own."""
     run.open(given)
     try:
@@ -29,25 +28,31 @@ def ingest(run: Run, given: object, store: Store, files: Files) -> None:
         first = error.errors()[0]
         raise BadInput(f"The run's input is not valid at {list(first['loc'])}: {first['msg']}.") from None
     if options.files:
-        run.note_import(_ingest_files(options, store, files))
+        run.note_import(_ingest_files(options, store, files, bucket))
         return
     if options != RunInput():
         raise BadInput("Options need `files` to apply to.")
     waiting = files.versions(keys.INTAKE)
     seen = documents.fetch(store.intake, waiting)
     for key, version in waiting.items():
-        if seen.get(key, {}).get("version") != version:
-            folder, slash, _ = key.removeprefix(keys.INTAKE).partition("/")
+        folder, slash, rest = key.removeprefix(keys.INTAKE).partition("/")
+        if rest.startswith(keys.INTAKE_ATTACHMENTS):
+            continue
+        prefix = f"{keys.INTAKE}{folder}/{keys.INTAKE_ATTACHMENTS}" if slash else None
+        # Files that come later are matched against the consultation's latest export.
+        beside = str([item for item in waiting.items() if prefix and item[0].startswith(prefix)])
+        record = seen.get(key, {})
+        latest = store.find_consultation({"_id": folder, "last_import.files": PurePosixPath(key).name})
+        if record.get("version") != version or (latest and record.get("attachments") != digest(beside)):
             try:
-                run.note_import(
-                    _ingest_files(RunInput(files=[key], consultation=folder if slash else None), store, files)
-                )
+                options = RunInput(files=[key], consultation=folder if slash else None, attachments=prefix)
+                run.note_import(_ingest_files(options, store, files, bucket))
             except BadInput as error:
                 run.note_problem(str(error))
-            documents.put(store.intake, [{"_id": key, "version": version}])
+            documents.put(store.intake, [{"_id": key, "version": version, "attachments": digest(beside)}])
 
 
-def _ingest_files(options: RunInput, store: Store, files: Files) -> Consultation:
+def _ingest_files(options: RunInput, store: Store, files: Files, bucket: Files) -> Consultation:
     if options.consultation is not None and not CONSULTATION_ID.fullmatch(options.consultation):
         raise BadInput("A consultation's id takes up to 100 letters, digits, dots, hyphens and underscores.")
     with ExitStack() as stack:
@@ -58,27 +63,32 @@ def _ingest_files(options: RunInput, store: Store, files: Files) -> Consultation
             except FileNotFoundError:
                 raise BadInput(f"{key} does not exist.") from None
         settings = options.model_dump_json(exclude={"files", "columns"})
-        contents = [f"{PurePosixPath(key).name} {_checksum(path)}" for key, path in paths.items()]
+        contents = [f"{PurePosixPath(key).name} {checksum(path)}" for key, path in paths.items()]
+        contents.append(str(files.versions(options.attachments) if options.attachments else None))
         fingerprint = digest(READER_VERSION, settings, str(len(options.files)), *contents)
         known = store.find_consultation({"last_import.fingerprint": fingerprint, "importing": False})
         if known and {keys.output(known.id, name) for name in keys.FROM_IMPORT} <= set(
             files.versions(keys.output(known.id))
         ):
             return known
-        return _import(options, paths, fingerprint, store, files)
+        return _import(options, paths, fingerprint, store, files, bucket)
 
 
-def _import(options: RunInput, paths: dict[str, Path], fingerprint: str, store: Store, files: Files) -> Consultation:
+def _import(
+    options: RunInput, paths: dict[str, Path], fingerprint: str, store: Store, files: Files, bucket: Files
+) -> Consultation:
     # Loading the readers takes longer than all else that an unchanged file needs.
     from shared.datasets.tables import Table
     from shared.datasets.writers import write_csv
+    from shared.feedback.attachments.storing import Uploads
     from shared.feedback.importing import import_export
     from shared.feedback.overrides import write_columns
 
     tables = {key: Table(path, PurePosixPath(key).name) for key, path in paths.items()}
+    uploads = Uploads(files, options.attachments or "", bucket, store)
     overrides = tables[options.columns] if options.columns else None
     consultation, set_aside = import_export(
-        [tables[key] for key in options.files], overrides, options, fingerprint, store
+        [tables[key] for key in options.files], overrides, options, fingerprint, uploads, store
     )
     with files.writing(keys.output(consultation.id, "set-aside.csv")) as path:
         write_csv(path, ["file", "line", "reason", "feedback_id"], (row[:4] for row in set_aside))
@@ -87,8 +97,3 @@ def _import(options: RunInput, paths: dict[str, Path], fingerprint: str, store: 
     consultation.importing = False
     store.save(consultation)
     return consultation
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,12 +1,15 @@
 """The layout of the processing bucket."""
 
 INTAKE = "intake/"
+# Under `intake/<consultation>/`.
+INTAKE_ATTACHMENTS = "attachments/"
 UPLOADS = "uploads/"
 BATCHES = "to-be-processed-ids/"
+TOPIC_JOBS = "topics-detection-jobs/"
 REPORTS = "reports/"
 
 FROM_IMPORT = ("set-aside.csv", "columns.csv")
-FROM_REPORT = ("answers.jsonl", "answers.xlsx", "report.html", "codebook.csv")
+FROM_REPORT = ("answers.jsonl", "answers.xlsx", "report.html", "codebook.csv", "attachments.csv")
 
 
 def batches(run_id: str) -> str:

@@ -13,6 +13,8 @@ DAMAGED = frozenset(
 # Stands for the name of an anonymous respondent's upload.
 HIDDEN_FILE = "[file]"
 PLAIN_PUNCTUATION = str.maketrans("‘’“”–—", "''\"\"--")
+# A separator: where choices start with a capital, the comma in "Trains, trams and metro" separates nothing.
+COMMA_AND_CAPITAL = ", A"
 CONSULTATION_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}")
 
 
@@ -39,12 +41,20 @@ class Metadata(StrEnum):
     SCOPE = "scope"
     PRIVACY = "privacy"
     STATUS = "status"
+    TRANSLATION = "translation"
     NAME = "name"
     CONTACT = "contact"
     IGNORE = "ignore"
 
 
 Role = QuestionType | Metadata
+
+
+class AttachmentStatus(StrEnum):
+    MISSING = "missing"
+    WAITING = "waiting"
+    READ = "read"
+    UNREADABLE = "unreadable"
 
 
 class Column(BaseModel):
@@ -104,6 +114,7 @@ class Import(BaseModel):
     analysed: int
     set_aside: int
     unreadable: int
+    unclaimed_files: int = 0
 
 
 class IndexMark(BaseModel):
@@ -153,6 +164,19 @@ def answer_id(response: str, order: str) -> str:
     return f"{response}_{order}"
 
 
+def attachment_id(answer: str, number: int) -> str:
+    return f"{answer}#{number}"
+
+
+def is_attachment(key: str) -> bool:
+    """An answer's id ends in its question's order."""
+    return "#" in key.rpartition("_")[2]
+
+
+def answer_of(attachment: str) -> str:
+    return attachment.rpartition("#")[0]
+
+
 def fold(text: str) -> str:
     """One spelling for texts that differ only in letter case, spacing, or a word processor's punctuation."""
     return " ".join(text.casefold().translate(PLAIN_PUNCTUATION).split())
@@ -162,5 +186,7 @@ def split_choices(value: str, separator: str) -> list[str]:
     if not separator:
         return [value]
     # A comma inside brackets belongs to its choice.
-    parts = re.split(r",(?![^(]{0,200}\))", value) if separator == "," else value.split(separator)
+    parts = re.split(r",(?![^(]{0,200}\))", value) if "," in separator else value.split(separator)
+    if separator == COMMA_AND_CAPITAL:
+        parts = "".join(("," if part.lstrip()[:1].islower() else "\0") + part for part in parts)[1:].split("\0")
     return [part for part in map(str.strip, parts) if part]

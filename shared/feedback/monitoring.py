@@ -23,14 +23,17 @@ STEPS = (
     "ingest",
     "stage",
     "models",
+    "extract",
     "language",
     "group",
     "translate",
     "embed",
     "analyse",
     "process",
+    "topics",
     "themes",
     "novelty",
+    "quotes",
     "plan",
     "index",
     "verify",
@@ -100,6 +103,10 @@ class Run:
         """Something that the run goes on without, and that makes it partial."""
         room = self.key | {f"problems.{MOST_PROBLEMS}": {"$exists": False}}
         self.store.monitoring.update_one(room, {"$addToSet": {"problems": problem}})
+
+    def leave_unfinished(self, consultation_id: str, what: str) -> None:
+        self.store.consultations.update_one({"_id": consultation_id}, {"$set": {"partial": True}})
+        self.note_problem(f"Some {what}; the next run tries them again.")
 
     def expect(self, step: str, batches: int) -> None:
         self.note(**{f"progress.{step}.total": batches})

@@ -1,7 +1,8 @@
 """Masking a respondent's name and contact details in what they wrote."""
 
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 EMAIL = re.compile(
@@ -11,7 +12,7 @@ PHONE = re.compile(
     r"(?<![\w/.,=+-])(?:"
     r"(?:\+|00)[1-9](?:[ .()/-]{0,3}\d){7,13}"  # international
     r"|(?!\d\d?[./-]\d\d?[./-]\d{4})\(?0[1-9](?:[ .()/-]{0,3}\d){7,10}"  # national, and not a date
-    r"|\(?[2-9]\d\d\)?[ .-]?\d{3}[.-]\d{4}"  # North American
+    r"|\(?[2-9]\d\d\)?[ .-]?[2-9]\d\d[.-]\d{4}"  # North American
     r")(?![\w/-]?\d)"
 )
 LABELLED_PHONE = re.compile(
@@ -44,22 +45,45 @@ NOT_NAMES = frozenset({
 # fmt: on
 
 
+ORGANISATION_WORDS = re.compile(
+    r"\b(europe\w*|national|international|associa\w+|federa\w+|union|forum|council|institut\w*|univers\w+|alliance"
+    r"|network|foundation|society|agency|ministry|group|\w*verband|verein|ltd|gmbh|inc|plc|llc)\b",
+    re.I,
+)
+# Letter for letter, so that a place in the plain text is the same place in the original.
+UNACCENTED = {code: unicodedata.normalize("NFD", chr(code))[0] for code in range(0xC0, 0x500)} | str.maketrans(
+    "łŁøØđĐ", "lLoOdD"
+)
+
+
 class Mask:
     """One respondent's. `details` are values to hide wherever they stand, each with the mark that replaces it."""
 
-    def __init__(self, names: Iterable[str], details: Iterable[tuple[str, str]] = ()) -> None:
-        words = [word for name in names for word in re.findall(r"[^\W_]+", name)]
-        self.words = tuple(sorted({w for w in map(str.lower, words) if len(w) > 1 and w not in NOT_NAMES}))
-        self.details = [(value, mark) for value, mark in details if len(value) > 2 and value.lower() not in NOT_NAMES]
+    def __init__(self, names: Iterable[str], details: Iterable[Sequence[str]] = ()) -> None:
+        self.spec = list(names), [tuple(pair) for pair in details]
+        parts = [part.strip() for name in self.spec[0] for part in re.split(r"[,;/()]| - ", name)]
+        # An organisation's name is made of ordinary words, so it is hidden only as a whole.
+        wholes = [(part, "[name]") for part in parts if ORGANISATION_WORDS.search(part) and " " in part]
+        people = " ".join(part for part in parts if (part, "[name]") not in wholes).translate(UNACCENTED).lower()
+        self.words = tuple(sorted({w for w in re.findall(r"[^\W_]{2,}", people) if w not in NOT_NAMES}))
+        self.details = [
+            (value, mark)
+            for value, mark in [*self.spec[1], *wholes]
+            if len(value) > 2 and value.lower() not in NOT_NAMES
+        ]
 
     def __call__(self, text: str) -> str:
         text = mask_contacts(text)
-        lowered = text.lower()
         for value, mark in self.details:
-            if value.lower() in lowered:
+            if value.lower() in text.lower():
                 text = re.sub(rf"(?<![^\W_]){re.escape(value)}(?![^\W_])", mark, text, flags=re.I)
-        if any(word in lowered for word in self.words):
-            text = _name_pattern(self.words).sub(_hide_name, text)
+        if self.words:
+            plain = text if text.isascii() else text.translate(UNACCENTED)
+            lowered = plain.lower()
+            if any(_stem(word) in lowered for word in self.words):
+                spans = [found.span() for found in _name_pattern(self.words).finditer(plain) if _is_name(found)]
+                bounds = [0, *(place for span in spans for place in span), len(text)]
+                text = "[name]".join(text[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True))
         return INTRODUCTION.sub(r"\1[name]", SIGNATURE.sub(r"\1[name]", text))
 
 
@@ -72,17 +96,25 @@ def mask_contacts(text: str) -> str:
     return text
 
 
+def _stem(word: str) -> str:
+    return word[:-1] if len(word) > 3 and word[-1] in "aeiouy" else word
+
+
 @lru_cache(maxsize=4)
 def _name_pattern(words: tuple[str, ...]) -> re.Pattern[str]:
-    word = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-    return re.compile(rf"(?<![^\W_])(?P<first>{word})(?:[ ._-]?(?:{word})){{0,5}}(?![^\W\d_])", re.I)
+    """Two capitalised words of the name may also be declined, as they are in Polish or Finnish."""
+    longest_first = sorted(words, key=len, reverse=True)
+    word = "|".join(map(re.escape, longest_first))
+    declined = rf"(?-i:(?=[{CAPITAL}]))(?:{'|'.join(re.escape(_stem(each)) for each in longest_first)})[^\W\d_]{{0,4}}"
+    plain = rf"(?P<first>{word})(?:[ ._-]?(?:{word})){{0,5}}"
+    return re.compile(rf"(?<![^\W_])(?:{declined}(?: {declined}){{1,3}}|{plain})(?![^\W\d_])", re.I)
 
 
-def _hide_name(found: re.Match[str]) -> str:
+def _is_name(found: re.Match[str]) -> bool:
     """A lone word in lower case within a sentence is left, so that Ms Green can still write of green energy."""
     around = found.string[max(0, found.start() - 1) : found.start()] + found.string[found.end() : found.end() + 1]
     ordinary = found[0] == found["first"] and found[0].islower() and found[0].isalpha()
-    return found[0] if ordinary and len(around) == 2 and not set(around) & set("/_=@\n") else "[name]"
+    return not (ordinary and len(around) == 2 and not set(around) & set("/_=@\n"))
 
 
 def _hide_account(found: re.Match[str]) -> str:

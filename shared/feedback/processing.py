@@ -4,17 +4,29 @@ from collections.abc import Iterable
 
 from shared.connectors import documents
 from shared.connectors.documents import Document
-from shared.feedback.model import DAMAGED, Consultation, Question, QuestionType, fold, response_id, split_choices
+from shared.feedback.model import (
+    DAMAGED,
+    AttachmentStatus,
+    Consultation,
+    Question,
+    QuestionType,
+    answer_of,
+    fold,
+    response_id,
+    split_choices,
+)
 from shared.feedback.monitoring import Run
 from shared.feedback.store import Store
-from shared.feedback.texts import Recipe, TranslationStatus, describe, results
-from shared.text.catalogue import ETRANSLATION_LANGUAGES
+from shared.feedback.texts import Recipe, describe, results
+from shared.text.stock_replies import points_to_attachment
 
 
 def process_answers(ids: Iterable[str], consultation: Consultation, recipe: Recipe, run: Run, store: Store) -> None:
     answers = list(documents.fetch(store.feedbacks, ids).values())
     owners = [response_id(consultation.id, answer["feedback_id"]) for answer in answers]
-    responses = documents.fetch(store.responses, set(owners), ["respondent"])
+    responses = documents.fetch(store.responses, set(owners), ["respondent", "attachments"])
+    every = (key for response in responses.values() for key in response["attachments"])
+    statuses = {key: row["status"] for key, row in documents.fetch(store.attachments, every, ["status"]).items()}
     questions = {question.order: question for question in consultation.questions}
     spellings = {order: {fold(choice): choice for choice in row.choices} for order, row in questions.items()}
     free_texts = []
@@ -23,12 +35,17 @@ def process_answers(ids: Iterable[str], consultation: Consultation, recipe: Reci
         answer |= {"question_type": question.type.value, "respondent": responses[owner]["respondent"]}
         if question.type == QuestionType.FREE_TEXT:
             free_texts.append(answer)
+            readable = [
+                key for key in sorted(responses[owner]["attachments"]) if statuses[key] == AttachmentStatus.READ
+            ]
+            if readable and points_to_attachment(answer["text"]):
+                answer |= {"attachments": readable, "stands_for": readable[0]}
         elif question.type.closed:
             answer["choices"] = _choices(answer["text"], question, spellings[question.order])
-    if problems := _add_text_results(free_texts, recipe, store):
-        store.consultations.update_one({"_id": consultation.id}, {"$set": {"partial": True}})
-        for problem in sorted(problems):
-            run.note_problem(f"Some answers could not be {problem}; the next run tries them again.")
+        else:
+            answer["attachments"] = [key for key in responses[owner]["attachments"] if answer_of(key) == answer["_id"]]
+    for problem in sorted(_add_text_results(free_texts, recipe, store)):
+        run.leave_unfinished(consultation.id, f"answers could not be {problem}")
     documents.put(store.processed, answers)
 
 
@@ -49,8 +66,7 @@ def _add_text_results(answers: list[Document], recipe: Recipe, store: Store) -> 
         analysis = {} if text.wordless else analyses.get(text.reading[0])
         if text.language is None or analysis is None:
             problems.add("analysed")
-        untranslated = text.status == TranslationStatus.UNTRANSLATED
-        if recipe.translator and untranslated and text.language in ETRANSLATION_LANGUAGES:
+        if recipe.owes_translation(text):
             problems.add("translated")
         answer |= {"language": text.language, "translation": text.translation, "translation_status": text.status.value}
         answer |= {name: (analysis or {}).get(name) for name in ("sentiment", "entities", "key_phrases")}

@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 
-from shared.feedback.model import QuestionType, fold, split_choices
+from shared.feedback.model import COMMA_AND_CAPITAL, QuestionType, fold, split_choices
 from shared.feedback.profiles import Profile
 
 MOST_CHOICES = 300
 LONGEST_CHOICE = 500
-SEPARATORS = (";", "|", "\n", ",")
+# Where most answers are this long and no usual choice stands beside them, they are letters.
+LETTER_WORDS = 14
+SEPARATORS = (";", "|", "\n", COMMA_AND_CAPITAL, ",")
 
 FILE_NAME = re.compile(r'\.(pdf|docx?|odt|rtf|txt|xlsx?|ods|pptx?|odp|zip|jpe?g|png|gif|html?|msg)("|$)', re.I)
 ASKS_FOR_FILE = re.compile(r"\b(upload|attach)", re.I)
@@ -58,7 +60,8 @@ def infer_type(header: str, profile: Profile) -> QuestionType:
     if not profile.answers:
         return QuestionType.FILE_UPLOAD if ASKS_FOR_FILE.search(header) else QuestionType.FREE_TEXT
     if profile.share(_names_files) >= (0.5 if ASKS_FOR_FILE.search(header) else 0.8) or (
-        ASKS_FOR_FILE.match(header) and profile.share(lambda value: value == "[]" or _names_files(value)) >= 0.8
+        ASKS_FOR_FILE.search(header)
+        and profile.share(lambda value: value == "[]" or _names_files(value) or _is_link(value)) >= 0.8
     ):
         return QuestionType.FILE_UPLOAD
     if ONLY_ASKS_FOR_TEXT.fullmatch(header):
@@ -70,21 +73,29 @@ def infer_type(header: str, profile: Profile) -> QuestionType:
 
 def find_separator(header: str, profile: Profile) -> str:
     """What joins several choices in one cell; empty where nothing does."""
+    if len(profile.values) > MOST_CHOICES and profile.share(SENTENCE_END.search) > 0.2:
+        return ""
     for separator in SEPARATORS:
-        if profile.share(lambda value, mark=separator: mark in value) < 0.02:  # type: ignore[misc]
-            continue
         parts: Counter[str] = Counter()
         combinations: Counter[str] = Counter()
-        for value, count in _folded(profile.values, separator).items():
-            for part in set(value.split(separator)):
+        joined = 0
+        for chosen, count in _combinations(profile, separator).items():
+            joined += count * (len(chosen) > 1)
+            for part in chosen:
                 parts[part] += count
                 combinations[part] += 1
+        if joined < 0.02 * profile.values.total():
+            continue
         # Choices come back in other company. The halves of "Yes, for some products" do not.
         mixing = sum(count > 1 for count in combinations.values()) / max(1, len(combinations))
-        needed = 0.0 if ASKS_FOR_SEVERAL.search(header) else 0.7 if separator == "," else 0.3
+        needed = 0.0 if ASKS_FOR_SEVERAL.search(header) else 0.7 if "," in separator else 0.3
         if parts and mixing >= needed and (_are_choices(header, parts) or (not needed and len(parts) <= 30)):
             return separator
     return ""
+
+
+def _is_link(value: str) -> bool:
+    return all(part.startswith("http") for part in value.split())
 
 
 def _names_files(value: str) -> bool:
@@ -92,11 +103,17 @@ def _names_files(value: str) -> bool:
     return bool(found) and (value.startswith("[") or "\n" not in value) and not re.search(r"\shttps?://", value)
 
 
-def _folded(values: Counter[str], separator: str = "") -> Counter[str]:
+def _combinations(profile: Profile, separator: str) -> Counter[frozenset[str]]:
+    found: Counter[frozenset[str]] = Counter()
+    for value, count in profile.values.items():
+        found[frozenset(map(fold, split_choices(value, separator)))] += count
+    return found
+
+
+def _folded(values: Counter[str]) -> Counter[str]:
     folded: Counter[str] = Counter()
     for value, count in values.items():
-        folded[separator.join(map(fold, split_choices(value, separator)))] += count
-    del folded[""]
+        folded[fold(value)] += count
     return folded
 
 
@@ -110,6 +127,8 @@ def _are_choices(header: str, values: Counter[str]) -> bool:
     # Form letters repeat as choices do, but they are written as sentences.
     answers = values.total()
     written = sum(count for value, count in values.items() if len(value) > 20 and SENTENCE_END.search(value))
+    if not usual:
+        written = max(written, sum(count for value, count in values.items() if value.count(" ") >= LETTER_WORDS))
     if written > answers / 2 or (written and asks_for_text):
         return False
     once = sum(count == 1 for count in values.values())

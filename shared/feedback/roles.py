@@ -3,8 +3,9 @@
 import re
 import unicodedata
 
-from shared.feedback.model import Metadata
-from shared.feedback.privacy import EMAIL
+from shared.feedback.model import Metadata, fold
+from shared.feedback.personal_headers import mentions_a_name, personal_role
+from shared.feedback.privacy import EMAIL, PERSON
 from shared.feedback.profiles import Profile
 
 # Headers in lower case, without accents, spaces or punctuation.
@@ -25,27 +26,26 @@ HEADERS = {
     Metadata.SCOPE: "scope",
     Metadata.PRIVACY: "(contribution)?(publication)?privacy(settings?)?|publication|anonymous|anonymity",
     Metadata.STATUS: "status|moderationstatus",
-    Metadata.NAME: "(first|last|given|family|full|sur|fore|middle|contact|respondents?|user|nick)?names?"
-    "|(first)?name(and)?(sur|last)name|firstandlastname|nameof(the)?(respondent|contact|contactperson)|contactperson"
-    "|respondent|author|login|signature|submittedby|(vor|nach|familien)name|nom|prenom|nomdefamille|nom(et)?prenom"
-    "|nombre(yapellidos)?|apellidos?|nome|cognome|apelido|(voor|achter)?naam|imie|nazwisko|(for|efter)na(mn|vn)",
-    Metadata.CONTACT: "(contact|work|respondent|recipient)?e?mail(address|adresse)?|adresse(e?mail)?|courriel"
-    "|correo(electronico)?|(contact|work|mobile|home)?(tele)?phone(number|no)?|tel|telefon[oe]?|telefonnummer|mobile"
-    "|fax|contact(details|info|information)?|(home|postal|street|mailing)?address|street|(post|postal|zip)code|zip"
-    "|zippostalcode|ip(address)?|dateofbirth|birthdate|iban|(location)?(latitude|longitude)",
+    Metadata.TRANSLATION: "feedbacktextuserlanguage|(english|machine)translation|translation(english|en)?",
+    Metadata.NAME: "respondent|submittedby|whoareyou",
     Metadata.IGNORE: "link|url|browser(identification)?|useragent|lastupdate|lastmodified(time|date)?|invitationnumber"
-    "|referenceinitiative|publication(id|status)|ismyfeedback|is(dis)?likedbyme|governancelevel|unnamed0"
-    "|feedbacktextuserlanguage",
+    "|referenceinitiative|publication(id|status)|ismyfeedback|is(dis)?likedbyme|governancelevel|unnamed0",
 }
 PATTERNS = {role: re.compile(pattern) for role, pattern in HEADERS.items()}
 # "3. What is your name? (optional)" names the same thing as "Name".
 FRAME = re.compile(
-    r"^(q?\d+[.):]?\s+)?(please )?((what is|what's|enter|give|provide|state) )?(your|ihr|ihre|votre)\b"
-    r"|^q?\d+[.):]\s|\(.*\)"
+    r"^(q?\d+[.):]?\s+)?(please )?((what is|what's|enter|give|provide|state) )?(your|ihr|ihre|votre)\b|^q?\d+[.):]\s"
 )
+# A longer remark in brackets can change the meaning, as in "Name (of the road that worries you)".
+REMARK = re.compile(r"\((\S{1,20}( \S{1,20})?|(if|this|will|not|optional|only|for|e\.g)\b[^)]{0,200})\)", re.I)
+ASKS_FOR_PRIVACY = re.compile(
+    r"\b(you|i)\b.{0,30}\b(remain|stay|be) anonym|\b(your|my) (name|response|contribution|answers?|submission)\b"
+    r".{0,40}\b(anonym|confidential|publish)|\bpublish (your|my) (name|response|contribution)"
+)
+FULL_NAME = re.compile(PERSON)
 PERSONAL = (Metadata.NAME, Metadata.CONTACT)
 CONTACT_VALUE = re.compile(rf"{EMAIL.pattern}|(\d{{1,3}}\.){{3}}\d{{1,3}}|\+\d[\d ()./-]{{7,20}}")
-STATUSES = re.compile(r"published|accepted|approved|pending|rejected|withdrawn|unpublished|anonymi[sz]ed.*", re.I)
+STATUSES = re.compile(r"published|rejected|withdrawn|unpublished|anonymi[sz]ed.*", re.I)
 LONGEST_METADATA_WORDS = 12
 
 
@@ -53,20 +53,32 @@ def metadata_role(header: str, profile: Profile) -> Metadata | None:
     """None for a question."""
     plain = _plain(header)
     role = next((role for role, pattern in PATTERNS.items() if pattern.fullmatch(plain)), None)
+    role = role or personal_role(REMARK.sub("", header))
     if role in PERSONAL:
         return role
+    if role is None and ASKS_FOR_PRIVACY.search(fold(header)):
+        role = Metadata.PRIVACY
+    if (
+        role is None
+        and mentions_a_name(header)
+        and re.search(r"\b(your|my)\b", fold(header))
+        and profile.share(FULL_NAME.fullmatch) > 0.6
+    ):
+        return Metadata.NAME
     if role != Metadata.ID and profile.share(CONTACT_VALUE.fullmatch) > 0.6:
         return Metadata.CONTACT
     if not header and profile.share(str.isdigit) == bool(profile.answers):
         return Metadata.IGNORE
-    if role == Metadata.STATUS and profile.answers and profile.share(STATUSES.fullmatch) < 0.5:
+    if role == Metadata.STATUS and profile.answers and not profile.share(STATUSES.fullmatch):
         return None
     if role == Metadata.PRIVACY:
         return role if len(profile.values) <= 6 else None
     # A column of paragraphs is a question, even under a heading such as "Scope".
     prose = profile.share(lambda value: value.count(" ") >= LONGEST_METADATA_WORDS) > 0.3
-    return None if prose and role not in (Metadata.IGNORE, Metadata.ORGANISATION) else role
+    return None if prose and role not in (Metadata.IGNORE, Metadata.ORGANISATION, Metadata.TRANSLATION) else role
 
 
 def _plain(header: str) -> str:
-    return re.sub(r"[^a-z0-9\u0370-\uffff]", "", unicodedata.normalize("NFKD", FRAME.sub("", header.casefold())))
+    return re.sub(
+        r"[^a-z0-9\u0370-\uffff]", "", unicodedata.normalize("NFKD", FRAME.sub("", fold(REMARK.sub("", header))))
+    )

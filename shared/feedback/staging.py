@@ -7,13 +7,15 @@ from shared.connectors.documents import PAGE
 from shared.connectors.files import Files
 from shared.feedback.batches import Plan
 from shared.feedback.events import Staged
-from shared.feedback.model import Consultation, QuestionType, answer_id
+from shared.feedback.model import AttachmentStatus, Consultation, QuestionType, answer_id
 from shared.feedback.monitoring import Run
 from shared.feedback.store import Store
 from shared.feedback.texts import Recipe
+from shared.sequences import batched
 
 # Detection is quick, and on Comprehend this makes 40 full calls.
 TEXTS_A_BATCH = 1000
+ATTACHMENTS_A_BATCH = 50
 
 
 def stage(run: Run, recipe: Recipe, store: Store, files: Files) -> Staged:
@@ -28,17 +30,22 @@ def stage(run: Run, recipe: Recipe, store: Store, files: Files) -> Staged:
     answers, questions = Plan(run, files, "process"), Plan(run, files, "themes", "novelty")
     texts: dict[str, str] = {}
     items: Counter[str] = Counter()
+    extraction, detection = Plan(run, files, "extract"), Plan(run, files, "language")
     behind = [consultation for consultation in consultations if _is_behind(consultation, recipe, store)]
     for consultation in behind:
         items += _stage_consultation(consultation, store, answers, questions, texts)
+        _stage_attachments(consultation, store, extraction, detection)
     run.note(items=dict(items))
 
     # Ordered by hash, so that batches do not depend on the order of the rows.
-    detection = Plan(run, files, "language")
     ids = [texts[text_hash] for text_hash in sorted(texts)]
     detection.add_all("DISTINCT_TEXT", spread(ids, -(-len(ids) // TEXTS_A_BATCH)))
     return Staged(
-        changed=bool(behind), texts=detection.publish(), answers=answers.publish(), questions=questions.publish()
+        changed=bool(behind),
+        attachments=extraction.publish(),
+        texts=detection.publish(),
+        answers=answers.publish(),
+        questions=questions.publish(),
     )
 
 
@@ -57,6 +64,17 @@ def _is_behind(consultation: Consultation, recipe: Recipe, store: Store) -> bool
                 question.revision = consultation.revision
         store.save(consultation)
     return consultation.processed_revision < consultation.revision
+
+
+def _stage_attachments(consultation: Consultation, store: Store, extraction: Plan, detection: Plan) -> None:
+    """A file is a batch of its own, so that one which crashes its reader takes no other with it."""
+    supplied = []
+    for row in store.scan(store.attachments, consultation.id, ["status"]):
+        if row["status"] == AttachmentStatus.WAITING:
+            extraction.add("ATTACHMENT", [row["_id"]], consultation.id)
+        if row["status"] in (AttachmentStatus.WAITING, AttachmentStatus.READ):
+            supplied.append(row["_id"])
+    detection.add_all("ATTACHMENT_TEXT", batched(supplied, ATTACHMENTS_A_BATCH))
 
 
 def _stage_consultation(

@@ -1,12 +1,22 @@
 """The feedback machine's collections. docs/data.md describes their documents."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from shared.connectors import documents
 from shared.connectors.documents import FORMAT_VERSION, Collection, Database, Document
 from shared.errors import BadInput
-from shared.feedback.model import Consultation, answer_id
-from shared.sequences import weighed
+from shared.feedback.model import Consultation, answer_id, is_attachment
+from shared.sequences import batched, weighed
+
+
+class Lane(NamedTuple):
+    """DORIS translates answers and attachments through collections of their own."""
+
+    sources: Collection
+    staged: Collection
+    translated: Collection
+    of_files: bool
 
 
 class Store:
@@ -15,8 +25,14 @@ class Store:
         self.responses = database["responses"]
         self.feedbacks = database["feedbacks"]
         self.processed = database["feedbacks_processed"]
-        self.staged = database["feedbacks_staged"]
-        self.translated = database["feedbacks_translated"]
+        self.attachments = database["attachments"]
+        self.answers_lane = Lane(self.feedbacks, database["feedbacks_staged"], database["feedbacks_translated"], False)
+        self.files_lane = Lane(
+            self.attachments,
+            database["feedbacks_staged_attachments"],
+            database["feedbacks_translated_attachments"],
+            True,
+        )
         self.translation_requests = database["translation_requests"]
         self.translation_slots = database["translation_slots"]
         self.languages = database["languages"]
@@ -26,6 +42,13 @@ class Store:
         self.intake = database["intake"]
         self.monitoring = database["monitoring"]
         self.control = database["control"]
+
+    def lane(self, key: str) -> Lane:
+        return self.files_lane if is_attachment(key) else self.answers_lane
+
+    def clear_staged(self) -> None:
+        for lane in self.answers_lane, self.files_lane:
+            lane.staged.delete_many({})
 
     def check_format(self) -> None:
         self.control.update_one({"_id": "format"}, {"$setOnInsert": {"format_version": FORMAT_VERSION}}, upsert=True)
@@ -48,8 +71,8 @@ class Store:
     def scan(self, collection: Collection, consultation_id: str, fields: list[str] | None = None) -> Iterator[Document]:
         return documents.scan(collection, _within(consultation_id), fields)
 
-    def count(self, collection: Collection, consultation_id: str) -> int:
-        return collection.count_documents(_within(consultation_id))
+    def count(self, collection: Collection, consultation_id: str, **equal: str) -> int:
+        return collection.count_documents(_within(consultation_id) | equal)
 
     def answer_ids(self, consultation_id: str) -> Iterator[str]:
         for response in self.scan(self.responses, consultation_id, ["answers"]):
@@ -60,8 +83,17 @@ class Store:
         responses = self.scan(self.responses, consultation_id, ["answers"])
         for page in weighed(responses, lambda response: len(response["answers"]), documents.PAGE):
             ids = [[answer_id(row["_id"], order) for order in sorted(row["answers"], key=int)] for row in page]
-            found = documents.fetch(self.processed, (key for keys in ids for key in keys))
+            found = {row["_id"]: row for row in self.read_processed(key for keys in ids for key in keys)}
             yield from ([found[key] for key in keys] for keys in ids)
+
+    def read_processed(self, ids: Iterable[str]) -> Iterator[Document]:
+        """Processed answers, with the records of their `attachments` in place of the ids."""
+        for page in batched(documents.fetch(self.processed, ids).values(), 500):
+            linked = [answer for answer in page if "attachments" in answer]
+            found = documents.fetch(self.attachments, {key for answer in linked for key in answer["attachments"]})
+            for answer in linked:
+                answer["attachments"] = [found[key] for key in answer["attachments"]]
+            yield from page
 
     def delete_answers(self, ids: list[str]) -> None:
         for collection in self.feedbacks, self.processed:

@@ -8,29 +8,41 @@ from pydantic import BaseModel
 
 from shared.connectors import documents
 from shared.connectors.documents import Collection, Document
-from shared.feedback.model import DAMAGED
-from shared.feedback.store import Store
+from shared.feedback.model import DAMAGED, is_attachment
+from shared.feedback.store import Lane, Store
 from shared.hashing import digest
 from shared.text.analysis import UNKNOWN
 from shared.text.catalogue import ENCODER_LANGUAGES
 from shared.text.language_rules import words_of
 
 TRANSLATED = "TRANSLATED"
+# The provider of translations that came with the export.
+EXPORT = "export"
 
 
 class Recipe(BaseModel):
-    """The names of the providers and models in use. Raise a method's number when its results change."""
+    """The names of the providers and models in use. Raise a method's number when its results change.
+
+    `translator` translates every text, and `quote_translator` only those that the report quotes.
+    """
 
     detector: str
     translator: str | None
+    quote_translator: str | None = None
+    translatable: list[str] = []
     analyser: str
     encoder: str
     themes: str = "average-linkage-1"
+    topics: str = "own-1"
     novelty: str = "nearest-answers-1"
 
     @property
     def key(self) -> str:
         return digest(self.model_dump_json())
+
+    def owes_translation(self, text: "Text") -> bool:
+        untranslated = text.status == TranslationStatus.UNTRANSLATED
+        return untranslated and self.translator is not None and text.language in self.translatable
 
 
 class TranslationStatus(StrEnum):
@@ -80,6 +92,11 @@ def result_key(provider: str, text: str) -> str:
     return digest(provider, text)
 
 
+def result_record(provider: str, text: str) -> Document:
+    """`text_hash` finds all of a text's results when it is withdrawn."""
+    return {"_id": result_key(provider, text), "text_hash": digest(text)}
+
+
 def results(
     collection: Collection, provider: str, texts: Iterable[str], fields: list[str] | None = None
 ) -> dict[str, Document]:
@@ -89,7 +106,11 @@ def results(
 
 
 def read_answers(store: Store, ids: Iterable[str]) -> dict[str, str]:
-    return {key: answer["text"] for key, answer in documents.fetch(store.feedbacks, ids, ["text"]).items()}
+    """The texts of answers and attachments by id. An attachment that could not be read is left out."""
+    wanted = list(ids)
+    found = documents.fetch(store.feedbacks, (key for key in wanted if not is_attachment(key)), ["text"])
+    found |= documents.fetch(store.attachments, filter(is_attachment, wanted), ["text"])
+    return {key: row["text"] for key, row in found.items() if "text" in row}
 
 
 def describe(store: Store, recipe: Recipe, originals: Iterable[str]) -> dict[str, Text]:
@@ -97,9 +118,19 @@ def describe(store: Store, recipe: Recipe, originals: Iterable[str]) -> dict[str
     distinct = list(dict.fromkeys(originals))
     languages = results(store.languages, recipe.detector, distinct)
     texts = {text: Text(text, languages[text]["language"] if text in languages else None) for text in distinct}
-    if recipe.translator:
-        foreign = [text.original for text in texts.values() if text.status == TranslationStatus.UNTRANSLATED]
-        for original, found in results(store.translated, recipe.translator, foreign).items():
-            if found["status"] == TRANSLATED:
-                texts[original].translation = found["translated-text"]
+    sources = [
+        (store.answers_lane, EXPORT),
+        (store.answers_lane, recipe.translator),
+        (store.files_lane, recipe.translator),
+    ]
+    for lane, provider in sources:
+        if provider:
+            foreign = [text.original for text in texts.values() if text.status == TranslationStatus.UNTRANSLATED]
+            for original, english in translations(lane, provider, foreign).items():
+                texts[original].translation = english
     return texts
+
+
+def translations(lane: Lane, provider: str, texts: Iterable[str]) -> dict[str, str]:
+    found = results(lane.translated, provider, texts, ["status", "translated-text"])
+    return {text: row["translated-text"] for text, row in found.items() if row["status"] == TRANSLATED}

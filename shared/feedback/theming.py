@@ -51,7 +51,7 @@ def find_themes(ids: Iterable[str], consultation_id: str, order: str, recipe: Re
         }
         for theme, name in names.items()
     ]
-    record = {"consultation_id": consultation_id, "question_order": order, "themes": described}
+    record = {"consultation_id": consultation_id, "question_order": order, "themes": described, "novel": {"quotes": []}}
     documents.put(store.themes, [{"_id": answer_id(consultation_id, order), **record}])
 
 

@@ -43,7 +43,13 @@ def read_views(ids: Iterable[str], recipe: Recipe, store: Store) -> Views:
     senders: dict[str, list[str]] = defaultdict(list)
     distinct: dict[str, Text] = {}
     for page in batched(ids, documents.PAGE):
-        for key, answer in documents.fetch(store.processed, page, ["text", "language", "translation"]).items():
+        answers = documents.fetch(store.processed, page, ["text", "language", "translation", "stands_for"])
+        # "See attached" is replaced by the attachment.
+        files = documents.fetch(
+            store.attachments, {row["stands_for"] for row in answers.values() if "stands_for" in row}
+        )
+        for key, row in answers.items():
+            answer = files.get(row.get("stands_for", ""), row)
             senders[answer["text"]].append(key)
             distinct.setdefault(answer["text"], Text(answer["text"], answer["language"], answer["translation"]))
     texts, wordings = [], []

@@ -12,7 +12,7 @@ from shared.feedback.model import Consultation
 from shared.feedback.store import Store
 from shared.feedback.texts import Recipe
 from shared.reporting.page import write_page
-from shared.reporting.summary import read_themes, summarise
+from shared.reporting.summary import Findings, read_findings, summarise
 from shared.reporting.workbook import write_workbook
 
 
@@ -24,10 +24,12 @@ def write_output(name: str, consultation: Consultation, recipe: Recipe, store: S
             case "answers.xlsx":
                 write_workbook(path, consultation, store.processed_responses(consultation.id))
             case "codebook.csv":
-                _write_codebook(path, consultation, store)
+                _write_codebook(path, consultation, read_findings(consultation, recipe, store))
+            case "attachments.csv":
+                _write_attachments(path, consultation, store)
             case "report.html":
                 summary = summarise(consultation, store.processed_responses(consultation.id))
-                write_page(path, consultation, summary, read_themes(consultation, store), recipe)
+                write_page(path, consultation, summary, read_findings(consultation, recipe, store), recipe)
             case _:
                 raise ValueError(f"{name} is not one of {keys.FROM_REPORT}")
 
@@ -47,8 +49,7 @@ def _escape_line_breaks(lines: bytes) -> bytes:
     return lines
 
 
-def _write_codebook(path: Path, consultation: Consultation, store: Store) -> None:
-    themes = read_themes(consultation, store)
+def _write_codebook(path: Path, consultation: Consultation, findings: dict[str, Findings]) -> None:
     rows = (
         (
             consultation.question_text(question),
@@ -57,6 +58,16 @@ def _write_codebook(path: Path, consultation: Consultation, store: Store) -> Non
             ";".join(quote["feedback_id"] for quote in theme.quotes),
         )
         for question in consultation.questions
-        for theme in themes.get(question.order, [])
+        if question.order in findings
+        for theme in findings[question.order].themes
     )
     write_csv(path, ["question", "theme", "description", "examples"], rows)
+
+
+def _write_attachments(path: Path, consultation: Consultation, store: Store) -> None:
+    fields = ["feedback_id", "name", "status", "problem", "language", "topics"]
+    rows = (
+        [*(row.get(name) for name in fields[:-1]), ", ".join(row.get("topics", []))]
+        for row in store.scan(store.attachments, consultation.id, fields)
+    )
+    write_csv(path, fields, rows)

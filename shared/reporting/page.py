@@ -11,14 +11,14 @@ from shared.feedback.countries import language_name
 from shared.feedback.model import Consultation
 from shared.feedback.populations import per_million
 from shared.feedback.texts import Recipe
-from shared.reporting.summary import Summary, Theme, ranked
+from shared.reporting.summary import Findings, Summary, ranked
 
 MOST_COLUMNS = 130
 TYPE_NAMES = {"NGO": "NGO", "EU_CITIZEN": "EU citizen", "NON_EU_CITIZEN": "Non-EU citizen"}
 
 
 def write_page(
-    path: Path, consultation: Consultation, summary: Summary, themes: dict[str, list[Theme]], recipe: Recipe
+    path: Path, consultation: Consultation, summary: Summary, findings: dict[str, Findings], recipe: Recipe
 ) -> None:
     templates = Environment(
         loader=PackageLoader("shared.reporting"),
@@ -40,7 +40,7 @@ def write_page(
     page = templates.get_template("report.html").stream(
         consultation=consultation,
         summary=summary,
-        themes=themes,
+        findings=findings,
         recipe=recipe,
         groups=[
             list(rows)

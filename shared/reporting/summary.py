@@ -1,6 +1,5 @@
 """The counts that the report and the workbook show."""
 
-import heapq
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -10,10 +9,7 @@ from shared.connectors import documents
 from shared.connectors.documents import Document
 from shared.feedback.model import DAMAGED, Consultation, QuestionType, answer_id
 from shared.feedback.store import Store
-
-MOST_NOVEL = 3
-# A few words are far from everything, without saying anything new.
-SHORTEST_NOVEL_WORDS = 8
+from shared.feedback.texts import Recipe, translations
 
 
 @dataclass
@@ -21,6 +17,12 @@ class Theme:
     label: str
     terms: list[str]
     quotes: list[Document]
+
+
+@dataclass
+class Findings:
+    themes: list[Theme]
+    novel: list[Document]
 
 
 @dataclass
@@ -36,7 +38,6 @@ class QuestionSummary:
     sentiments: Counter[str] = field(default_factory=Counter)
     phrases: Counter[str] = field(default_factory=Counter)
     entities: Counter[str] = field(default_factory=Counter)
-    novel: list[tuple[float, str, Document]] = field(default_factory=list)
 
     def add(self, answer: Document) -> None:
         if answer["text"] in DAMAGED:
@@ -45,6 +46,10 @@ class QuestionSummary:
         self.answers += 1
         if answer["question_type"] == QuestionType.FREE_TEXT:
             self._add_text(answer)
+        elif answer["question_type"] == QuestionType.FILE_UPLOAD:
+            for attachment in answer["attachments"]:
+                self.outcomes[attachment["status"]] += 1
+                self.phrases.update(attachment.get("topics", []))
         else:
             for choice in answer.get("choices", ()):
                 self.choices[choice] += 1
@@ -58,9 +63,6 @@ class QuestionSummary:
             self.parsed += 1
             self.phrases.update({phrase.lower() for phrase in answer["key_phrases"] if " " in phrase})
             self.entities.update({name for kind, name in answer["entities"] if kind not in ("QUANTITY", "DATE")})
-        long_enough = answer["text"].count(" ") + 1 >= SHORTEST_NOVEL_WORDS
-        if answer["novelty"] and long_enough and all(answer["text"] != other["text"] for *_, other in self.novel):
-            self.novel = heapq.nlargest(MOST_NOVEL, [*self.novel, (answer["novelty"], answer["_id"], answer)])
 
 
 @dataclass
@@ -101,16 +103,23 @@ def ranked(counts: Counter[str], most: int | None = None) -> list[tuple[str, int
     return sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:most]
 
 
-def read_themes(consultation: Consultation, store: Store) -> dict[str, list[Theme]]:
-    """By question order, with each theme's quotes as processed answers."""
+def read_findings(consultation: Consultation, recipe: Recipe, store: Store) -> dict[str, Findings]:
+    """By question order. A quote is a processed answer, with its translation where only quotes were translated."""
     orders = [question.order for question in consultation.questions if question.type == QuestionType.FREE_TEXT]
     records = documents.fetch(store.themes, (answer_id(consultation.id, order) for order in orders)).values()
-    quotes = documents.fetch(
-        store.processed, (key for row in records for theme in row["themes"] for key in theme["quotes"])
-    )
+    ids = (key for row in records for part in [*row["themes"], row["novel"]] for key in part["quotes"])
+    quotes = {row["_id"]: row for row in store.read_processed(ids)}
+    if recipe.quote_translator:
+        english = translations(store.answers_lane, recipe.quote_translator, (row["text"] for row in quotes.values()))
+        for row in quotes.values():
+            row["translation"] = row["translation"] or english.get(row["text"])
     return {
-        row["question_order"]: [
-            Theme(theme["label"], theme["terms"], [quotes[key] for key in theme["quotes"]]) for theme in row["themes"]
-        ]
+        row["question_order"]: Findings(
+            [
+                Theme(theme["label"], theme["terms"], [quotes[key] for key in theme["quotes"]])
+                for theme in row["themes"]
+            ],
+            [quotes[key] for key in row["novel"]["quotes"]],
+        )
         for row in records
     }

@@ -11,13 +11,18 @@ ENCODER_LANGUAGES = EU_LANGUAGES - {"ga", "mt"} | {
     "ru", "sq", "sr", "th", "tr", "uk", "ur", "vi", "zh", "zh-TW", "unknown",
 }
 # fmt: on
-ETRANSLATION_LANGUAGES = EU_LANGUAGES | {"ar", "is", "ja", "no", "ru", "tr", "uk", "zh", "zh-TW"}
+# What every translator reads. eTranslation has no others.
+TRANSLATED_LANGUAGES = EU_LANGUAGES | {"ar", "is", "ja", "no", "ru", "tr", "uk", "zh", "zh-TW"}
 
 ENCODER_REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENCODER_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 ENCODER = "paraphrase-multilingual-MiniLM-L12-v2-int8"
 ENCODER_FILES = ("config.json", "model.bin", "sentencepiece.model", "vocabulary.json")
 DIMENSIONS = 384
+
+# One Apache-2.0 model for every official language, Irish and Maltese included.
+TRANSLATION_MODEL = "Helsinki-NLP/opus-mt-tc-bible-big-mul-deu_eng_fra_por_spa"
+TESSERACT_VERSION = "5.5"
 
 # spaCy's models for most other EU languages carry copyleft or non-commercial licences.
 SPACY_MODELS = {"en": "en_core_web_sm", "de": "de_core_news_sm"}

@@ -1,28 +1,18 @@
 """Turns a BERT checkpoint into an int8 CTranslate2 model, without PyTorch."""
 
-import json
 import shutil
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 from ctranslate2.specs import common_spec, transformer_spec
-from safetensors.numpy import load_file
+
+from shared.text.checkpoints import Checkpoint, save_int8
 
 CHECKPOINT_FILES = ["config.json", "model.safetensors", "sentencepiece.bpe.model"]
 
 
-def convert(checkpoint: Path, target: Path) -> None:
-    config = json.loads((checkpoint / "config.json").read_bytes())
-    weights = load_file(checkpoint / "model.safetensors")
-
-    def norm(spec: Any, name: str) -> None:
-        spec.gamma, spec.beta = weights[f"{name}.weight"], weights[f"{name}.bias"]
-
-    def linear(spec: Any, *names: str) -> None:
-        spec.weight = np.concatenate([weights[f"{name}.weight"] for name in names])
-        spec.bias = np.concatenate([weights[f"{name}.bias"] for name in names])
-
+def convert(folder: Path, target: Path) -> None:
+    checkpoint = Checkpoint(folder)
+    config, weights, norm, linear = checkpoint.config, checkpoint.weights, checkpoint.norm, checkpoint.linear
     encoder = transformer_spec.TransformerEncoderSpec(
         config["num_hidden_layers"],
         config["num_attention_heads"],
@@ -51,7 +41,5 @@ def convert(checkpoint: Path, target: Path) -> None:
     model.register_vocabulary([str(number) for number in range(config["vocab_size"])])
     model.config.unk_token = "3"
     model.config.layer_norm_epsilon = config["layer_norm_eps"]
-    model.validate()
-    model.optimize(quantization="int8")
-    model.save(str(target))
-    shutil.copyfile(checkpoint / "sentencepiece.bpe.model", target / "sentencepiece.model")
+    save_int8(model, target)
+    shutil.copyfile(folder / "sentencepiece.bpe.model", target / "sentencepiece.model")

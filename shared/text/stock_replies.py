@@ -22,12 +22,36 @@ POINTER = re.compile(
     r".*\b(attach\w*|above|below|annex\w*|document\w*|paper|upload\w*|previous|response|answer|submission|statement"
     r"|anhang|anlage|oben|stellungnahme|joint\w*|dessus|adjunt\w*|allegat\w*|bijlage)\b"
 )
-LONGEST_POINTER_WORDS = 16
+ENCLOSURE = re.compile(
+    r"^(attached|enclosed|attachment|anbei|ci joint\w*)\b|\b(is|are|find|the|in|as) (attached|enclosed)\b(?! to)"
+    r"|\b(pièces?|fichiers?|documents?) joint|\b(im anhang|angehängte\w*|in allegato|in de bijlage|w załączniku)\b"
+    r"|\b(documento|archivo|file) (adjunto|allegato|anexo)\b|\bbif(ogad|ogat)\b|\bvedhæftede?\b"
+)
+FILE = re.compile(
+    r"attach|enclos|annex|anexo|document|paper|upload|submission|statement|written|anhang|anlage|anbei|angehängt"
+    r"|stellungnahme|joint|adjunt|allegat|bijlage|załącz|bifog|vedhæft"
+)
+LONGEST_POINTER_WORDS = 18
 
 
 def is_stock_reply(text: str) -> bool:
+    plain = _short_form(text)
+    return plain is not None and (not plain or plain in NOTHING or plain == "as above" or _points(plain))
+
+
+def points_to_attachment(text: str) -> bool:
+    """Whether an answer only says that the view is in the respondent's file."""
+    plain = _short_form(text)
+    return plain is not None and _points(plain) and bool(FILE.search(plain))
+
+
+def _points(plain: str) -> bool:
+    return bool(POINTER.match(plain) or ENCLOSURE.search(plain))
+
+
+def _short_form(text: str) -> str | None:
+    """The words alone, or None where there are too many for a stock reply."""
+    if len(text) > 40 * LONGEST_POINTER_WORDS:
+        return None
     words = re.findall(r"[^\W\d_]+", words_of(text).casefold())
-    if len(words) > LONGEST_POINTER_WORDS:
-        return False
-    plain = " ".join(words)
-    return not plain or plain in NOTHING or plain == "as above" or bool(POINTER.match(plain))
+    return " ".join(words) if len(words) <= LONGEST_POINTER_WORDS else None

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from math import log
 from typing import NamedTuple
@@ -28,6 +28,7 @@ when where whether which while who whom whose why will with within without won w
 TOKEN = re.compile(r"[^\W\d_]\w*(?:-\w+)*|[^\w\s]|\n|\d+")
 KEY_TERMS = 8
 LABEL_TERMS = 3
+DOCUMENT_TERMS = 30
 
 
 class Wording(NamedTuple):
@@ -60,6 +61,18 @@ def name_themes(themes: Sequence[Sequence[Wording]]) -> list[Name]:
         label = label[0].upper() + label[1:]
         names.append(Name(f"{label} ({number})" if any(label == name.label for name in names) else label, terms))
     return names
+
+
+def words_in(wording: Wording) -> Counter[str]:
+    stop = _stop_words(wording.language)
+    tokens = TOKEN.findall(words_of(wording.text).lower())
+    return Counter(token for token in tokens if len(token) > 1 and token[0].isalpha() and token not in stop)
+
+
+def document_terms(words: Mapping[str, int], spread: Mapping[str, int], documents: int) -> list[str]:
+    """The words that one document uses often and few others use. `spread` counts the documents that use each."""
+    scores = {word: count**0.7 * log(1 + documents / spread[word]) for word, count in words.items()}
+    return sorted(scores, key=lambda word: (words[word] == 1, -scores[word], word))[:DOCUMENT_TERMS]
 
 
 def _score(term: str, inside: int, size: int, everywhere: int, total: int) -> float:

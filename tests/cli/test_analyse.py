@@ -125,7 +125,7 @@ def test_a_repeat_does_no_work_and_writes_the_same_files(hemicycle):
     first, second = hemicycle.analyse(EXAMPLE), hemicycle.analyse(EXAMPLE)
     assert second.answers == first.answers
     assert (second.run["number_items"], second.run["responses_read"]) == (0, 68)
-    assert {step for step, seconds in second.run["seconds"].items() if seconds} == {"ingest", "stage", "plan"}
+    assert {step for step, seconds in second.run["seconds"].items() if seconds} == {"ingest", "stage", "quotes", "plan"}
     assert not (hemicycle.workspace.files / keys.UPLOADS).exists()
 
 
@@ -168,6 +168,12 @@ def test_an_unusable_file_exits_2_with_one_sentence(example, hemicycle, tmp_path
     assert content is None or re.search(f"FAILED .*{sentence}", hemicycle("runs").stdout)
 
 
+def test_an_output_never_overwrites_the_input(hemicycle, tmp_path):
+    (tmp_path / "answers.xlsx").write_bytes(EXAMPLE.read_bytes())
+    assert hemicycle("analyse", "answers.xlsx", "--out", ".").status == 2
+    assert (tmp_path / "answers.xlsx").read_bytes() == EXAMPLE.read_bytes()
+
+
 def test_the_index_follows_the_answers_through_updates_withdrawals_and_loss(hemicycle, tmp_path):
     header, *rows = read_table(EXAMPLE)
     hemicycle.analyse(write_table(tmp_path / "t.csv", [header, *rows[:40]]), "--consultation", "city", "--index")
@@ -188,6 +194,9 @@ def test_the_index_follows_the_answers_through_updates_withdrawals_and_loss(hemi
         requests.delete(f"{search}/feedbacks/_doc/city_SYNTHETIC-09_001", timeout=60).raise_for_status()
         hemicycle.analyse(*later)
         assert indexed(search) == expected
+
+        fewer = hemicycle.analyse(write_table(tmp_path / "t.csv", [header, *rows[9:]]), *later[1:-1])
+        assert indexed(search) == {answer["_id"]: answer for answer in fewer.answers}
     assert not hemicycle.processes()
 
 

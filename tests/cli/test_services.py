@@ -1,8 +1,14 @@
 """The real definition with Comprehend and eTranslation, against stand-ins that enforce their limits."""
 
+import os
+import random
+import time
+from collections import defaultdict
+
+import psutil
 import pytest
 
-from tests.command import EXAMPLE, read_table, write_table
+from tests.command import EXAMPLE, Outcome, read_table, write_table
 from tests.standins.comprehend import LANGUAGES, Comprehend
 from tests.standins.etranslation import ETranslation, translation_of
 
@@ -60,6 +66,34 @@ def test_faulty_callbacks_lose_and_mix_up_nothing(hemicycle, seed):
     assert outcome.status == 0, outcome.stderr
     assert_each_has_its_own_translation(outcome)
     assert translator.over_quota
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("DRILL_SEEDS", 1))))
+def test_ten_thousand_answers_survive_lost_callbacks_and_a_killed_worker(example, hemicycle, tmp_path, seed):
+    chance, sentences = random.Random(seed), defaultdict(list)
+    for answer in foreign(example):
+        sentences[answer["freetext_language_code"]].append(answer["freetext_answer"])
+    languages = sorted(sentences)[:20]
+    texts = [f"{n}. " + "\n".join(chance.choices(sentences[languages[n % 20]], k=4)) for n in range(10_000)]
+    write_table(tmp_path / "t.csv", [["id", "text"], *enumerate(texts)])
+    with ETranslation(seed, delay=1.5, dropped=0.2, repeated=0.2) as translator, Comprehend() as comprehend:
+        hemicycle.environment |= (
+            translator.environment | comprehend.environment | {"HEMICYCLE_TRANSLATION_TIMEOUT": "4"}
+        )
+        with hemicycle.start("analyse", "t.csv", "--out", "out") as process:
+            victim_after = chance.randint(5, 50)
+            while len(translator.documents) < victim_after and process.poll() is None:
+                time.sleep(0.01)
+            chance.choice(
+                [each for each in psutil.Process(process.pid).children() if "cli.local.worker" in each.cmdline()]
+            ).kill()
+            outcome = Outcome(None, *process.communicate(), tmp_path / "out")
+    assert process.returncode == 0, outcome.stderr
+    english = {int(answer["feedback_id"]): answer["freetext_answer_english_t"] for answer in outcome.answers}
+    assert english == dict(enumerate(map(translation_of, texts)))
+    assert len({language for language, _ in translator.documents}) == 20
+    assert (translator.over_quota, translator.violations) == (0, [])
+    assert translator.most_in_flight <= 50 < len(translator.documents)
 
 
 def test_a_silent_translator_gives_a_partial_run_that_the_next_one_completes(hemicycle):

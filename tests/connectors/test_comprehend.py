@@ -1,6 +1,11 @@
 import boto3
 
 from shared.connectors.comprehend import Comprehend
+from shared.connectors.comprehend_topics import TopicJobs
+from shared.feedback.attachments.topics import find_topics
+from shared.feedback.model import Consultation
+from shared.feedback.monitoring import Run
+from shared.feedback.texts import Recipe, result_record
 from tests.standins import comprehend as standin
 
 
@@ -36,3 +41,20 @@ def test_text_without_words_is_not_sent_and_short_text_is_not_believed():
         found = connect(server).detect(["-", "Nein", "Das ist ein ganzer deutscher Satz.", "This one always fails."])
     assert found == ["unknown", "unknown", "de", None]
     assert not server.violations
+
+
+def test_an_account_without_topic_jobs_keeps_its_own_topics(store, files):
+    store.save(Consultation(id="c", revision=1))
+    text = "Cycle lanes, and more cycle lanes."
+    store.attachments.insert_one({"_id": "c_1_001#1", "consultation_id": "c", "status": "read", "text": text})
+    store.languages.insert_one(result_record("d", text) | {"language": "en"})
+    run = Run(store, "run")
+    run.open({})
+    run.note(consultations=["c"])
+    with standin.WithTopicJobs(None, closed=True) as server:
+        jobs = TopicJobs(connect(server).client, "arn:aws:iam::123456789012:role/topics", "s3://bucket", files)
+        assert find_topics(
+            run, Recipe(detector="d", translator=None, analyser="a", encoder="e"), jobs, store, files
+        ).finished
+    assert store.attachments.find_one()["topics"] == ["cycle", "lanes"]
+    assert "refused with AccessDeniedException" in run.record()["problems"][0]

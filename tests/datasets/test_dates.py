@@ -14,6 +14,10 @@ from shared.datasets.dates import AmbiguousDate, find_order, parse_date
         "2020/06/04 12:00:00",
         "4 June 2020 12:00 pm",
         "Jun 4, 2020 14:00 CEST",
+        "4. Juni 2020 12:00 Uhr",
+        "4 de junio de 2020 12:00",
+        "2020/06/04 1:00:00 PM GMT+1",
+        "2020-06-04 07:00 EST",
         "43986.5",
     ],
 )

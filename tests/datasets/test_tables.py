@@ -46,6 +46,9 @@ SAVED = {
     "a separator hint": "sep=;\n" + as_text(ROWS, delimiter=";"),
     "a title": "Survey results\n\n" + as_text(ROWS),
     "a padded title": as_text([["Survey results, 2026", "", ""], ["", "", ""], *ROWS], delimiter=";"),
+    "a title of two cells": as_text([["Survey on travel", "", "Exported 2026-03-14"], *ROWS]),
+    "a short title of two cells": as_text([["Survey on travel", "Exported 2026-03-14"], *ROWS]),
+    "Qualtrics' header rows": as_text([["Q1", "Q2", "Q3"], ROWS[0], ['{"ImportId":"QID"}'] * 3, *ROWS[1:]]),
     "empty rows": as_text([[], ROWS[0], [], ROWS[1], ["", "", ""], *ROWS[2:], [" "]]),
     "a repeated header": as_text([*ROWS[:2], ROWS[0], *ROWS[2:]]),
     "trailing separators": as_text([ROWS[0], *([*row, ""] for row in ROWS[1:])]),
@@ -93,6 +96,19 @@ def test_a_header_is_not_taken_for_a_title_because_one_row_is_too_wide(read):
 def test_a_bad_row_is_named_by_its_line_and_spares_its_neighbours(read, broken, reason):
     rows = read(f'id,text\n1,"two\nlines"\n{broken}\n3,plain\n4,"quoted, too"\n5,last\n')
     assert rows[1:] == [["1", "two\nlines"], BadRow(4, reason), ["3", "plain"], ["4", "quoted, too"], ["5", "last"]]
+
+
+def test_two_stray_quotation_marks_do_not_merge_rows(read):
+    rows = read('id,text,vote\n1,"More buses,Yes\n2,Cheaper fares,No\n3,Screens of 15",No\n')
+    assert rows[1:] == [
+        BadRow(2, "a quotation mark is not closed"),
+        ["2", "Cheaper fares", "No"],
+        ["3", 'Screens of 15"', "No"],
+    ]
+
+
+def test_a_title_above_a_single_column_is_passed_over(read):
+    assert read("Survey on travel\nComment\nGood\nBad\n") == [["Comment"], ["Good"], ["Bad"]]
 
 
 def test_a_typed_cell_may_open_with_a_quotation(read):

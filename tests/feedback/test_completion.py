@@ -1,7 +1,7 @@
 import pytest
 
 from shared.errors import CountMismatch
-from shared.feedback.completion import complete
+from shared.feedback.completion import complete, fail
 from shared.feedback.model import Consultation
 from shared.feedback.monitoring import Run
 
@@ -40,3 +40,9 @@ def test_any_loss_fails_the_run_and_leaves_the_mark(run, store, files, loss):
     with pytest.raises(CountMismatch):
         complete(run, store, files)
     assert store.consultation("c").processed_revision == 0
+
+
+def test_a_failure_inside_a_map_on_aws_keeps_its_cause(run):
+    run.note(last_error={"type": "TryAgain", "message": "Comprehend kept answering."})
+    fail(run, {"Error": "States.ExceedToleratedFailureThreshold", "Cause": ""})
+    assert run.record()["error"]["message"] == "Comprehend kept answering."

@@ -7,9 +7,11 @@ from shared.datasets.tables import Table
 from shared.feedback.columns import infer_columns
 from shared.feedback.countries import country_code
 from shared.feedback.export import Export
+from shared.feedback.model import Metadata, split_choices
+from shared.feedback.privacy import Mask
 from shared.feedback.profiles import Profile
-from shared.feedback.question_types import is_follow_up
-from shared.feedback.respondents import is_anonymous
+from shared.feedback.question_types import find_separator, is_follow_up
+from shared.feedback.respondents import is_anonymous, read_respondent
 from tests.command import read_table, write_table
 
 LETTER = "I oppose this rule because it weakens the protection of our rivers."
@@ -27,6 +29,15 @@ def role_of(header, values):
         ("Response ID", ["1", "2"], "id"),
         ("TIMESTAMP", ["2026-01-01"], "date"),
         ("3. What is your name? (optional)", ["x"], "name"),
+        ("Name (of the road that worries you)", ["Main Street", "Quay"], "FREE_TEXT"),
+        ("Country (where you last travelled)", ["Spain", "Italy"] * 9, "SINGLE_CHOICE"),
+        ("Name the measure that you like least", ["Road Pricing", "Speed Limits"], "FREE_TEXT"),
+        ("Organisation name", ["x"], "organisation"),
+        ("Do you wish to remain anonymous?", ["Yes", "No"], "privacy"),
+        ("Should donations be anonymous?", ["Yes", "No"], "SINGLE_CHOICE"),
+        ("Status", ["Complete"] * 9 + ["Withdrawn"], "status"),
+        ("Upload your paper", ["https://files.example.org/open?id=1"], "FILE_UPLOAD"),
+        ("Your view", [LETTER[:-1] + " and our lakes"] * 26 + ["a", "b", "c"], "FREE_TEXT"),
         ("Prénom", ["x"], "name"),
         ("E-mail address", [""], "contact"),
         ("How can we reach you?", ["a@example.org", "b@example.org"], "contact"),
@@ -98,6 +109,8 @@ def test_a_country_is_known_by_any_spelling(value, code):
         ("publication", "", True),
         ("Privacy", "Publish without my name", True),
         ("Anonymous?", "No", False),
+        ("Do you wish to remain anonymous?", "Yes", True),
+        ("May we publish your name?", "Yes", False),
     ],
 )
 def test_only_clear_consent_makes_a_response_public(header, value, anonymous):
@@ -113,3 +126,34 @@ def test_fifty_real_rows_get_the_roles_that_all_of_them_do(public_data, tmp_path
     whole = public_data / "consultations/ai-white-paper/contributions.csv"
     header, *rows = read_table(whole, delimiter=";")
     assert roles(write_table(tmp_path / "t", [header, *random.Random(seed).sample(rows, 50)])) == roles(whole)
+
+
+NAME_HEADERS = """Name2|Name.1|What’s your name?|Please tell us your name|Participant name|Contact person name
+Name and organisation|RecipientLastName|firstName|Vor- und Nachname|Name, Vorname|Nome e cognome|Imię i nazwisko
+Nombre completo|Namn|Navn|Nimi|Jméno|Név|Ονοματεπώνυμο|Име|Contact person
+Nom de famille|Full name (will not be shown)"""
+CONTACT_HEADERS = "Mobile number|Contact number|Numéro de téléphone|Address line 1|Anschrift|IP Address|Zip/Postal Code"
+
+
+@pytest.mark.parametrize(
+    ("headers", "role"), [(NAME_HEADERS, "name"), (CONTACT_HEADERS, "contact")], ids=["name", "contact"]
+)
+def test_personal_columns_are_never_questions(headers, role):
+    assert [header for header in headers.replace("\n", "|").split("|") if role_of(header, ["x", "y"]) != role] == []
+
+
+def test_a_comma_inside_a_choice_separates_nothing():
+    profile = Profile()
+    profile.add(Counter(["Bus, Trains, trams and metro", "Trains, trams and metro", "Bus, Car", "Car"] * 5))
+    assert split_choices("Bus, Trains, trams and metro", find_separator("Modes", profile)) == [
+        "Bus",
+        "Trains, trams and metro",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("label", "kind"),
+    [("Company/Business organisation", "COMPANY"), ("Non-business",) * 2, ("Citizens association",) * 2],
+)
+def test_only_a_known_label_is_mapped_to_a_respondent_type(label, kind):
+    assert read_respondent({Metadata.RESPONDENT_TYPE: label}, False, "dmy", Mask([])).type == kind

@@ -5,13 +5,14 @@ from datetime import timedelta
 
 import pytest
 
+from shared.connectors.files import Folder
 from shared.errors import BadInput, Busy
 from shared.feedback import keys
 from shared.feedback.batches import read_ids, read_manifest
 from shared.feedback.ingest import ingest
 from shared.feedback.monitoring import Result, Run, now
 from shared.feedback.staging import stage
-from shared.feedback.texts import Recipe
+from shared.feedback.texts import Recipe, result_record
 from tests.command import EXAMPLE, read_table, write_table
 
 RECIPE = Recipe(detector="d", translator=None, analyser="a", encoder="e")
@@ -33,7 +34,7 @@ def load(store, files):
         if columns:
             given["columns"] = put("uploads/columns.csv", columns)
         try:
-            ingest(run, given, store, files)
+            ingest(run, given, store, files, Folder(files.root.with_name("attachments")))
             stage(run, RECIPE, store, files)
         finally:
             run.close(Result.SUCCEEDED)
@@ -90,6 +91,53 @@ def test_a_response_that_its_source_rejects_is_removed(load, store, files):
     assert sorted(stored(store)) == ["c_1_001", "c_1_002"]
     assert set_aside(files, consultation) == [["3", "rejected at its source"]]
     assert consultation.last_import.unreadable == 0
+
+
+def test_a_known_question_does_not_turn_into_metadata(load, store):
+    load([HEADER, *ROWS], consultation="c")
+    load([HEADER, ["4", "No", "me@example.org"]], consultation="c")
+    assert (stored(store)["c_1_002"], stored(store)["c_4_002"]) == ("Buses are late.", "[e-mail]")
+
+
+def test_an_export_of_withdrawals_alone_is_applied(load, store):
+    load([HEADER, *ROWS], consultation="c")
+    assert load([["id", "status"], ["2", "withdrawn"]], consultation="c").responses == 2
+    assert "c_2_002" not in stored(store)
+
+
+def test_columns_that_a_later_export_lacks_stay_as_stored(load, store):
+    load([[*HEADER, "Country", "Privacy"], *([*row, "Malta", "Anonymous"] for row in ROWS)], consultation="c")
+    load([["id", "Pay more?", "Organisation"], ["1", "Yes", "Hiddenorg"], ["2", "", ""]], consultation="c")
+    assert {"c_1_002", "c_1_003", "c_2_001", "c_2_002"} <= set(stored(store))
+    assert store.responses.find_one({"_id": "c_1"})["respondent"] == {
+        "anonymous": True,
+        "country": "Malta",
+        "country_code": "MT",
+    }
+
+
+def test_columns_can_move_where_there_are_no_ids(load):
+    load([row[1:] for row in (HEADER, *ROWS)], consultation="c")
+    assert load([row[:0:-1] for row in (HEADER, *ROWS)], consultation="c").answers == 5
+
+
+def test_a_withdrawn_text_takes_its_results_with_it_unless_another_answer_has_it(load, store):
+    load([HEADER, *ROWS, ["4", "No", ROWS[0][2]]], consultation="c")
+    store.analyses.insert_many(result_record("a", row[2]) | {"of": row[0]} for row in ROWS[:2])
+    load([HEADER, ROWS[0]], consultation="c", replace=True)
+    assert [row["of"] for row in store.analyses.find()] == ["1"]
+
+
+def test_contact_details_are_masked_in_a_choice_too(load, store):
+    load(
+        [
+            ["id", "Who to ask?"],
+            *([number, "No"] for number in range(28)),
+            ["a", "0470 12 34 56"],
+            ["b", "0470 12 34 56"],
+        ]
+    )
+    assert set(stored(store).values()) == {"No", "[phone]"}
 
 
 def test_ids_come_from_content_in_any_row_order(load, store):

@@ -34,6 +34,7 @@ def test_personal_details_are_masked(text, masked):
         "We need green energy, not Greenwashing.",
         "Regulation (EU) 2016/679 and Directive 2005/36/EC, from 01.02.2020 12:30.",
         "It costs 1 000 000 000 euros over 2021-2027.",
+        "It costs 250 000-3000.",
         "As regards Member States, nothing changes.",
     ],
 )
@@ -46,3 +47,12 @@ def test_ordinary_words_and_numbers_stay(text):
 )
 def test_the_full_name_is_masked_whatever_surrounds_it(before, after, case):
     assert "testfirst" not in MASK(f"{before} {case('Testfirst Green')}{after}").lower()
+
+
+def test_a_name_is_masked_without_its_accents_and_when_declined():
+    assert Mask(["Prób Fakowski"])("PROB FAKOWSKI, czyli list Próba Fakowskiego.") == "[name], czyli list [name]."
+
+
+def test_an_organisation_in_a_name_column_is_masked_only_as_a_whole():
+    text = "European transport needs a forum, says the European Transport Forum."
+    assert Mask(["European Transport Forum"])(text) == "European transport needs a forum, says the [name]."

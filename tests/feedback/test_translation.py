@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from shared.feedback.events import TranslationTurn
 from shared.feedback.monitoring import Run
-from shared.feedback.translation.packing import pack, unpack
 from shared.feedback.translation.receiving import MAX_CALLBACK_BYTES, receive
 from shared.feedback.translation.sending import Sender
 from shared.feedback.translation.slots import free_slot, take_slot
+from shared.text.packing import pack, unpack
 from tests.standins.etranslation import damage, translation_of
 
 LINES = st.sampled_from(["Guten Tag", "Das ist ein längerer Satz.", "[[123456789]]", "42", ""])
@@ -67,7 +67,9 @@ class Exchange:
         return receive(ticket or self.ticket, content.encode(), query or {}, self.store, self)
 
     def outcome(self):
-        return {row["text"]: row.get("translated-text", row["status"]) for row in self.store.translated.find()}
+        return {
+            row["text"]: row.get("translated-text", row["status"]) for row in self.store.answers_lane.translated.find()
+        }
 
 
 @pytest.fixture
@@ -79,11 +81,11 @@ TRANSLATED = {"Guten Tag": "EN: Guten Tag", "Gute Nacht": "EN: Gute Nacht"}
 
 
 def test_a_delivery_is_stored_under_doris_field_names(exchange, store):
-    assert store.staged.count_documents({}) == 2
+    assert store.answers_lane.staged.count_documents({}) == 2
     assert exchange.call({"result": exchange.result}) == 200
     assert exchange.outcome() == TRANSLATED
     fields = "text status time_sent request-id target-language translated-text external-reference time_received"
-    assert set(fields.split()) <= set(store.translated.find_one())
+    assert set(fields.split()) <= set(store.answers_lane.translated.find_one())
     exchange.turn()
     assert exchange.resumed == [False, True]
 

@@ -42,7 +42,10 @@ def assembly(tmp_path_factory, cache):
     folder, path = tmp_path_factory.mktemp("cdk.out"), os.environ["PATH"]
     if not shutil.which("node"):
         path = f"{conda.install('nodejs', '22', cache / 'programs') / 'bin'}{os.pathsep}{path}"
-    context = json.loads((ROOT / "cdk.json").read_text())["context"] | {"etranslationSecret": "etranslation"}
+    context = json.loads((ROOT / "cdk.json").read_text())["context"] | {
+        "etranslationSecret": "etranslation",
+        "comprehendTopics": "true",
+    }
     environment = {"PATH": path, "CDK_OUTDIR": str(folder), "CDK_CONTEXT_JSON": json.dumps(context)}
     subprocess.run([sys.executable, "app.py"], cwd=ROOT, env=os.environ | environment, check=True)
     yield Assembly(folder)

@@ -19,9 +19,12 @@ from cli.local.workers import Workers
 from lambdas.table import FUNCTIONS
 from shared.connectors import conda, models
 from statemachines import definition_path
-from tests.command import EXAMPLE
-from tests.standins.comprehend import Comprehend
+from tests.command import EXAMPLE, read_table, write_table
+from tests.sample_files import pdf, scan
+from tests.standins.comprehend import WithTopicJobs
 from tests.standins.etranslation import ETranslation, translation_of
+
+SCANNED = "We ask for more room for bicycles on every street of the city."
 
 
 @pytest.fixture
@@ -39,7 +42,7 @@ def test_the_bundles_run_the_machine_from_an_empty_input(assembly, hemicycle, s3
     with ExitStack() as stack:
         database = stack.enter_context(hemicycle.database())
         search = stack.enter_context(Server(OPENSEARCH, hemicycle.workspace, print))
-        translator, comprehend = stack.enter_context(ETranslation()), stack.enter_context(Comprehend())
+        translator, comprehend = stack.enter_context(ETranslation()), stack.enter_context(WithTopicJobs(s3))
         services = stack.enter_context(Services(tmp_path / "manifests"))
         environment = os.environ | translator.environment | comprehend.environment
         environment |= {
@@ -48,6 +51,8 @@ def test_the_bundles_run_the_machine_from_an_empty_input(assembly, hemicycle, s3
             "HEMICYCLE_DOCUMENTS_URL": "mongodb://{}:{}".format(*database.client.address),
             "HEMICYCLE_PROCESSING_STORE": "s3://processing",
             "HEMICYCLE_MODELS_STORE": "s3://processing",
+            "HEMICYCLE_ATTACHMENTS_STORE": "s3://attachments",
+            "HEMICYCLE_TOPICS_ROLE": "arn:aws:iam::123456789012:role/topics",
             "HEMICYCLE_CACHE": str(tmp_path / "tmp"),
             "HEMICYCLE_SEARCH_URL": search.url,
             "HEMICYCLE_SEARCH_SIGNED": "true",
@@ -73,18 +78,25 @@ def test_the_bundles_run_the_machine_from_an_empty_input(assembly, hemicycle, s3
         services.invoke = invoke
         stack.enter_context(Callbacks(translator.port, invoke))
         engine = stack.enter_context(Engine(services))
-        s3.create_bucket(Bucket="processing", CreateBucketConfiguration={"LocationConstraint": "eu-west-1"})
-        s3.upload_file(str(EXAMPLE), "processing", "intake/city/export.csv")
+        for bucket in "processing", "attachments":
+            s3.create_bucket(Bucket=bucket, CreateBucketConfiguration={"LocationConstraint": "eu-west-1"})
+        header, first, *rows = read_table(EXAMPLE)
+        write_table(tmp_path / "t.csv", [[*header, "Upload"], [*first, "paper.pdf"], *([*row, ""] for row in rows)])
+        s3.upload_file(str(tmp_path / "t.csv"), "processing", "intake/city/export.csv")
+        s3.put_object(Bucket="processing", Key="intake/city/attachments/paper.pdf", Body=pdf(scan([SCANNED])))
         search.wait()
         execution = engine.start(definition_path("feedback").read_text(), "scheduled", {})
         while engine.status(execution) == "RUNNING":
             time.sleep(0.2)
 
         assert database.monitoring.find_one({"type": "ALL"})["result"] == "SUCCEEDED", log.read_text()
-        assert called == set(FUNCTIONS) - {"process_failed"}
+        assert called == set(FUNCTIONS) - {"process_failed", "translate_directly", "translate_quotes"}
         assert s3.head_object(Bucket="processing", Key=f"{models.ENCODER_PREFIX}model.bin")["ContentLength"] > 1e8
         lines = s3.get_object(Bucket="processing", Key="reports/city/answers.jsonl")["Body"].iter_lines()
         answers = [json.loads(line) for line in lines]
+    [upload] = [row for row in answers if row["question_type"] == "FILE_UPLOAD"]
+    assert (upload["attachment_original_text"], upload["attachment_topics"]) == (SCANNED, ["bicycle", "lane", "fare"])
+    answers.remove(upload)
     assert [row["freetext_answer"] for row in answers] == [row["freetext_answer"] for row in example.answers]
     german = next(row for row in answers if row["freetext_language_code"] == "de")
     assert german["freetext_answer_english_t"] == translation_of(german["freetext_answer"])

@@ -1,6 +1,8 @@
 """Amazon Comprehend's batch operations, with its limits. Results come in reverse, as no order is promised."""
 
+import io
 import re
+import tarfile
 from collections import Counter
 
 import py3langid
@@ -65,3 +67,46 @@ class Comprehend(StandIn):
         if operation == "Entities":
             return {"Entities": [{"Type": "LOCATION", "Text": name} for name in re.findall(r"(?<=in )[A-Z]\w+", text)]}
         return {"KeyPhrases": [{"Text": " ".join(re.findall(r"\w+", text)[-2:])}]}
+
+
+class WithTopicJobs(Comprehend):
+    """Also runs topic jobs on S3, each finished when it is asked about for the second time."""
+
+    def __init__(self, s3, closed=False):
+        super().__init__()
+        self.s3, self.closed, self.jobs = s3, closed, {}
+
+    def answer(self, path, headers, body):
+        if "TopicsDetectionJob" not in headers["X-Amz-Target"]:
+            return super().answer(path, headers, body)
+        if self.closed:
+            return 400, {"__type": "AccessDeniedException"}
+        if "JobId" not in body:
+            assert re.fullmatch(r"[a-zA-Z0-9-]{1,64}", body["ClientRequestToken"])
+            assert 1 <= body["NumberOfTopics"] <= 100
+            self.jobs.setdefault(body["ClientRequestToken"][:32], body | {"asked": 0})
+            return 200, {"JobId": body["ClientRequestToken"][:32], "JobStatus": "SUBMITTED"}
+        job = self.jobs[body["JobId"]]
+        job["asked"] += 1
+        done = {"JobStatus": "COMPLETED", "OutputDataConfig": {"S3Uri": self._finish(job)}}
+        return 200, {"TopicsDetectionJobProperties": done if job["asked"] > 1 else {"JobStatus": "IN_PROGRESS"}}
+
+    def _finish(self, job):
+        bucket, _, prefix = job["InputDataConfig"]["S3Uri"].removeprefix("s3://").partition("/")
+        names = [
+            row["Key"].removeprefix(prefix) for row in self.s3.list_objects_v2(Bucket=bucket, Prefix=prefix)["Contents"]
+        ]
+        tables = {
+            "topic-terms.csv": "topic,term,weight\n000,lane,0.2\n000,bicycle,0.5\n001,fare,0.9\n",
+            "doc-topics.csv": "docname,topic,proportion\n"
+            + "".join(f"{name},000,0.99\n{name},001,3.57E-04\n" for name in names),
+        }
+        content = io.BytesIO()
+        with tarfile.open(fileobj=content, mode="w:gz") as archive:
+            for name, table in tables.items():
+                member = tarfile.TarInfo(name)
+                member.size = len(table)
+                archive.addfile(member, io.BytesIO(table.encode()))
+        address = f"{job['OutputDataConfig']['S3Uri']}123-TOPICS-abc/output/output.tar.gz"
+        self.s3.put_object(Bucket=bucket, Key=address.removeprefix(f"s3://{bucket}/"), Body=content.getvalue())
+        return address

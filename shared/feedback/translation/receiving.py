@@ -4,18 +4,15 @@ from collections.abc import Mapping
 from hmac import compare_digest
 from http import HTTPStatus
 
-from pymongo import UpdateOne
-
 from shared.connectors import documents
 from shared.connectors.documents import Document
 from shared.connectors.etranslation import PASSING_FAILURES, Callback, read_callback
 from shared.connectors.workflow import Workflow
-from shared.feedback.monitoring import now
 from shared.feedback.store import Store
-from shared.feedback.texts import TRANSLATED
-from shared.feedback.translation.packing import unpack
+from shared.feedback.translation.records import mark_translated
 from shared.feedback.translation.slots import free_slot
 from shared.hashing import digest
+from shared.text.packing import unpack
 
 # The longest answer, in base64, fits; and so does this in a Lambda's event.
 MAX_CALLBACK_BYTES = 5 * 2**20
@@ -47,23 +44,17 @@ def receive(ticket: str, body: bytes, query: Mapping[str, str], store: Store, wo
 
 
 def _store_translations(request: Document, callback: Callback, store: Store) -> bool:
-    sources = [row["text"] for row in documents.fetch(store.translated, request["keys"], ["text"]).values()]
+    lane = store.lane(request["answers"][0])
+    stored = documents.fetch(lane.translated, request["keys"], ["text"])
+    sources = [stored[key]["text"] for key in request["keys"]]
     parts = unpack(callback.document, sources, request["_id"]) if callback.document else None
-    if parts is None:
-        return False
-    received = {"status": TRANSLATED, "time_received": now(), "external-reference": request["_id"]}
-    received["request-id"] = callback.request_id
-    store.translated.bulk_write(
-        [
-            UpdateOne({"_id": key, "status": {"$ne": TRANSLATED}}, {"$set": {"translated-text": part, **received}})
-            for key, part in zip(request["keys"], parts, strict=True)
-        ]
-    )
-    return True
+    if parts is not None:
+        mark_translated(lane, dict(zip(request["keys"], parts, strict=True)), callback.request_id)
+    return parts is not None
 
 
 def _split(request: Document, store: Store) -> None:
     """Halves go next, until the fault is narrowed to one answer. Only then does it use up that answer's attempts."""
     if (size := len(request["answers"])) > 1:
         halved = {"$min": {"document_size": (size + 1) // 2}, "$inc": {"attempts": -1}}
-        store.staged.update_many({"_id": {"$in": request["answers"]}}, halved)
+        store.lane(request["answers"][0]).staged.update_many({"_id": {"$in": request["answers"]}}, halved)

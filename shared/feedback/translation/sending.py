@@ -6,20 +6,19 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Protocol
 
-from pymongo import UpdateOne
-
 from shared.connectors import documents
-from shared.connectors.documents import FORMAT_VERSION, Document
+from shared.connectors.documents import Document
 from shared.connectors.etranslation import QuotaExceeded, Refused
 from shared.connectors.workflow import Workflow
 from shared.errors import TryAgain
 from shared.feedback.events import TranslationTurn
 from shared.feedback.monitoring import Run, now
 from shared.feedback.store import Store
-from shared.feedback.texts import TRANSLATED, result_key, results
-from shared.feedback.translation.packing import pack
+from shared.feedback.texts import result_key
+from shared.feedback.translation import records
 from shared.feedback.translation.slots import free_slot, take_slot
 from shared.hashing import digest
+from shared.text.packing import pack
 
 # A late result is still in flight, so its slot is held for longer than the machine waits.
 LEASE_TIMEOUTS = 2
@@ -64,13 +63,13 @@ class Sender:
 
     def _waiting(self, ids: Sequence[str], language: str) -> list[Document]:
         """The staged answers that have no translation and may still be sent."""
-        staged = documents.fetch(self.store.staged, ids)
-        if not staged:
+        lane = self.store.lane(ids[0])
+        staged = documents.fetch(lane.staged, ids)
+        if len(staged) < len(ids):
             state = {"language": language, "attempts": 0, "document_size": len(ids), "last_sent": now()}
-            staged = {key: row | state for key, row in documents.fetch(self.store.feedbacks, ids).items()}
-            documents.put(self.store.staged, staged.values())
-        known = results(self.store.translated, self.name, (row["text"] for row in staged.values()), ["status"])
-        lacking = [row for row in staged.values() if known.get(row["text"], {}).get("status") != TRANSLATED]
+            staged = {key: row | state for key, row in documents.fetch(lane.sources, ids).items()}
+            documents.put(lane.staged, staged.values())
+        lacking = records.lacking(lane, self.name, list(staged.values()))
         latest = max((row["last_sent"] for row in staged.values()), default=now())
         starved = now() - latest > timedelta(seconds=PATIENCE_TIMEOUTS * self.timeout)
         self._give_up([row for row in lacking if starved or row["attempts"] >= self.attempts])
@@ -81,40 +80,26 @@ class Sender:
         if not take_slot(self.store.translation_slots, reference, LEASE_TIMEOUTS * self.timeout):
             raise QuotaExceeded
         ids, texts = [row["_id"] for row in answers], [row["text"] for row in answers]
-        keys = [result_key(self.name, text) for text in texts]
-        sent = {"status": "SENT", "time_sent": now(), "target-language": "EN", "external-reference": reference}
+        lane, group = self.store.lane(ids[0]), {"_id": {"$in": ids}}
         # All is stored before the request is made, since its callback can come before its answer.
-        self.store.translated.bulk_write(
-            [
-                UpdateOne(
-                    {"_id": key},
-                    {"$setOnInsert": {"text": text, "format_version": FORMAT_VERSION, **sent}},
-                    upsert=True,
-                )
-                for key, text in zip(keys, texts, strict=True)
-            ]
-        )
-        self._mark(keys, sent)
+        keys = records.mark_sent(lane, self.name, answers)
         request = {"secret_hash": digest(secret, size=32), "token": turn.token, "answers": ids, "keys": keys}
         documents.put(
             self.store.translation_requests, [{"_id": reference, "time_sent": now(), "open": True, **request}]
         )
-        group = {"_id": {"$in": ids}}
-        self.store.staged.update_many(group, {"$inc": {"attempts": 1}})
+        lane.staged.update_many(group, {"$inc": {"attempts": 1}})
         try:
             callback = f"{self.callback_url.rstrip('/')}/{reference}.{secret}"
             request_id = self.service.submit(pack(texts, reference), turn.subject, reference, callback)
         except (QuotaExceeded, Refused):
-            self.store.staged.update_many(group, {"$inc": {"attempts": -1}})
+            lane.staged.update_many(group, {"$inc": {"attempts": -1}})
             self.store.translation_requests.delete_one({"_id": reference})
             free_slot(self.store.translation_slots, reference)
             raise
-        self.store.staged.update_many(group, {"$set": {"last_sent": now()}})
-        self._mark(keys, {"request-id": request_id})
+        lane.staged.update_many(group, {"$set": {"last_sent": now()}})
+        records.mark(lane, keys, {"request-id": request_id})
 
     def _give_up(self, answers: Sequence[Document]) -> None:
         if answers:
-            self._mark([result_key(self.name, row["text"]) for row in answers], {"status": "FAILED"})
-
-    def _mark(self, keys: list[str], fields: Document) -> None:
-        self.store.translated.update_many({"_id": {"$in": keys}, "status": {"$ne": TRANSLATED}}, {"$set": fields})
+            keys = [result_key(self.name, row["text"]) for row in answers]
+            records.mark(self.store.lane(answers[0]["_id"]), keys, {"status": records.FAILED})

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from shared.hashing import digest
+from shared.text.translation import plausible_size
 
 # Digits and brackets come through machine translation unchanged, though it may put spaces between them.
 MARKER = re.compile(r"^[ \t]*\[ ?\[ ?(\d{9}) ?\] ?\][ \t.]*$", re.MULTILINE)
-# English is seldom under half or over twice its source's size in bytes. These bounds catch only losses and loops.
-SHORTEST, LONGEST, SLACK = 0.25, 4.0, 30
+MARKER_BYTES = len("[[123456789]]\n\n")
 
 
 def pack(texts: Sequence[str], salt: str) -> str:
@@ -39,8 +39,7 @@ def _markers(texts: int, salt: str) -> list[str]:
 
 def _is_whole(translation: str, source: str) -> bool:
     """The service keeps the lines of a plain-text document, so a line lost or gained shows a fault."""
-    size, original = len(translation.encode()), len(source.encode())
-    return _lines(translation) == _lines(source) and SHORTEST * original - SLACK <= size <= LONGEST * original + SLACK
+    return _lines(translation) == _lines(source) and plausible_size(translation, source)
 
 
 def _lines(text: str) -> int:

@@ -1,0 +1,50 @@
+"""What the command says when a run has finished."""
+
+import csv
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from cli.terminal import say
+
+MOST_LISTED = 10
+
+
+def conclude(record: dict[str, Any], out: Path) -> None:
+    say(
+        f"Consultation {record['consultations'][0]}: {record['responses_read']:,} responses read,"
+        f" {record['responses_analysed']:,} analysed, {record['responses_set_aside']:,} set aside;"
+        f" {record['answers']:,} answers, {record['number_items']:,} of them new or changed."
+    )
+    reasons = Counter(row["reason"] for row in _rows(out / "set-aside.csv"))
+    for reason, count in reasons.most_common(MOST_LISTED):
+        say(f"Set aside, {count:,}: {reason}. Lines are in {out / 'set-aside.csv'}.")
+    if any("same id" in reason for reason in reasons):
+        say("If rows with one id are different people, give the id column the role `ignore` with --columns.")
+    _report_attachments(record, out)
+    for message in *record.get("problems", []), *filter(None, [record.get("notice")]):
+        say(message)
+    if not record["models"]["translator"]:
+        say("Answers in other languages than English are marked untranslated; --translate all translates them here.")
+    say(f"Report: {out / 'report.html'}")
+
+
+def _report_attachments(record: dict[str, Any], out: Path) -> None:
+    counts = record["attachments"]
+    if any(counts.values()):
+        say(
+            f"Attachments: {counts['read']:,} read, {counts['missing']:,} missing,"
+            f" {counts['unreadable'] + counts['waiting']:,} unreadable. {out / 'attachments.csv'} lists them."
+        )
+    failed = [row for row in _rows(out / "attachments.csv") if row["status"] in ("unreadable", "waiting")]
+    for row in failed[:MOST_LISTED]:
+        say(
+            f"  {row['name']} of response {row['feedback_id']} cannot be read: {row['problem'] or 'its reader failed'}."
+        )
+    if unclaimed := sum(found["unclaimed_files"] for found in record["imports"]):
+        say(f"Files in the attachments folder that no response could be matched with: {unclaimed:,}.")
+
+
+def _rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))

@@ -1,0 +1,58 @@
+"""Amazon Translate."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from botocore.exceptions import ClientError
+
+from shared.errors import TryAgain
+from shared.hashing import digest
+from shared.sequences import weighed
+from shared.text.packing import MARKER_BYTES, pack, unpack
+from shared.text.sentences import split_by_bytes
+from shared.text.translation import plausible_size
+
+REQUEST_BYTES = 10_000
+PASSING = {"InternalServerException", "ServiceUnavailableException", "ThrottlingException", "TooManyRequestsException"}
+# The service's Portuguese is Brazilian unless it is told otherwise.
+CODES = {"pt": "pt-PT"}
+
+
+def requests_for(texts: Sequence[str]) -> list[list[str]]:
+    """The texts that travel together. One that is too long for a request travels alone, in pieces."""
+    return list(weighed(texts, lambda text: len(text.encode()) + MARKER_BYTES, REQUEST_BYTES - MARKER_BYTES))
+
+
+class AmazonTranslate:
+    def __init__(self, client: Any) -> None:
+        self.client = client
+
+    def translate(self, texts: Sequence[str], language: str) -> list[str | None]:
+        return [english for group in requests_for(texts) for english in self._together(group, language)]
+
+    def _together(self, texts: Sequence[str], language: str) -> Sequence[str | None]:
+        if len(texts) == 1:
+            return [self._alone(texts[0], language)]
+        salt, half = digest(*texts), len(texts) // 2
+        whole = unpack(self._call(pack(texts, salt), language), texts, salt)
+        return whole or [*self._together(texts[:half], language), *self._together(texts[half:], language)]
+
+    def _alone(self, text: str, language: str) -> str | None:
+        english = ""
+        for piece in split_by_bytes(text, REQUEST_BYTES):
+            part = self._call(piece.strip(), language).strip()
+            if not plausible_size(part, piece):
+                return None
+            english += ("\n" if "\n" in piece[: -len(piece.lstrip())] else " ") + part
+        return english.strip()
+
+    def _call(self, text: str, language: str) -> str:
+        try:
+            reply = self.client.translate_text(
+                Text=text, SourceLanguageCode=CODES.get(language, language), TargetLanguageCode="en"
+            )
+        except ClientError as error:
+            if (code := error.response["Error"]["Code"]) in PASSING:
+                raise TryAgain(f"Amazon Translate kept answering {code}.") from None
+            raise
+        return str(reply["TranslatedText"])
