@@ -1,9 +1,12 @@
 """Loopback HTTP servers: the parts of AWS that the engine and the workers call, and the callback API."""
 
 import json
+import math
 import secrets
 import threading
+import time
 from base64 import b64encode
+from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -13,6 +16,8 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 # Lambda's limit on an event.
 MAX_BODY_BYTES = 6 * 2**20
+# At most 50 documents are in flight, and each brings two calls.
+CALLBACKS_IN_TEN_SECONDS = 500
 
 Invoke = Callable[[str, Any], dict[str, Any]]
 
@@ -111,8 +116,12 @@ class Callbacks(Endpoint):
     def __init__(self, port: int, invoke: Invoke) -> None:
         super().__init__(port)
         self.invoke = invoke
+        self.recent: deque[float] = deque([-math.inf], maxlen=CALLBACKS_IN_TEN_SECONDS)
 
     def answer(self, path: str, query: str, body: bytes) -> Reply:
+        if time.monotonic() - self.recent[0] < 10:
+            return Reply(429)
+        self.recent.append(time.monotonic())
         event = {
             "pathParameters": {"ticket": path.rpartition("/")[2]},
             "queryStringParameters": dict(parse_qsl(query)),

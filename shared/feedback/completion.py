@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from datetime import timedelta
 from typing import Any
 
 from shared.connectors.documents import Document
@@ -9,11 +10,12 @@ from shared.connectors.files import Files
 from shared.errors import CountMismatch
 from shared.feedback import keys
 from shared.feedback.model import AttachmentStatus
-from shared.feedback.monitoring import Result, Run
+from shared.feedback.monitoring import Result, Run, now
 from shared.feedback.store import Store
 
 # What these steps fail on is marked as such, and the run goes on.
 DISPENSABLE = ("extract", "translate", "quotes")
+CALLBACKS_KEPT = timedelta(days=7)
 
 
 def complete(run: Run, store: Store, files: Files) -> None:
@@ -25,8 +27,11 @@ def complete(run: Run, store: Store, files: Files) -> None:
         if found["read"] != found["analysed"] + found["set_aside"]:
             raise CountMismatch(f"Of {found['read']} rows read, not all were analysed or set aside.")
     for step, progress in record["progress"].items():
-        if step not in DISPENSABLE and len(progress.get("done", [])) != progress.get("total", 0):
-            raise CountMismatch(f"The {step} step did not finish all of its batches.")
+        if len(progress.get("done", [])) != progress.get("total", 0):
+            if step not in DISPENSABLE:
+                raise CountMismatch(f"The {step} step did not finish all of its batches.")
+            cause = record.get("last_error", {}).get("message", "its worker ended or timed out")
+            run.note_problem(f"The {step} step left some of its work. The last error: {cause}")
     consultations = run.consultations()
     for consultation in consultations:
         if consultation.processed_revision < consultation.revision:
@@ -44,10 +49,11 @@ def complete(run: Run, store: Store, files: Files) -> None:
     }
     run.note(answers=sum(consultation.answers for consultation in consultations), attachments=attachments)
     store.clear_staged()
+    store.translation_requests.delete_many({"time_sent": {"$lt": now() - CALLBACKS_KEPT}})
     files.clear(keys.batches(run.id))
     # A scheduled run with nothing to read is not to blame for files that an earlier run could not read.
     unreadable = any(found["unreadable"] or attachments["unreadable"] for found in record.get("imports", []))
-    partial = record.get("problems") or unreadable
+    partial = run.record().get("problems") or unreadable
     run.close(Result.PARTIAL if partial else Result.SUCCEEDED)
 
 

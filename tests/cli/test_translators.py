@@ -48,6 +48,18 @@ def test_long_and_short_answers_are_translated_and_analysed_whole_and_once(hemic
     assert hemicycle.analyse(table, "--consultation", "another").status == 0
 
 
+def test_a_translator_that_refuses_everything_gives_a_partial_run_with_the_cause(hemicycle, german):
+    class Denying(Translate):
+        def answer(self, *_):
+            return 400, {"__type": "AccessDeniedException"}
+
+    with Denying() as translator:
+        hemicycle.environment |= translator.environment
+        outcome = hemicycle.analyse(german)
+    assert (outcome.status, {answer["translation_status"] for answer in outcome.answers}) == (3, {"untranslated"})
+    assert "AccessDeniedException" in outcome.stderr
+
+
 def test_an_answer_that_came_with_a_translation_is_not_sent(hemicycle, tmp_path):
     rows = [["id", "feedback", "feedbackTextUserLanguage"], [1, GERMAN[1], "Trains are too dear."], [2, GERMAN[3], ""]]
     with Translate() as translator:
