@@ -1,14 +1,17 @@
 """`hemicycle analyse --estimate`. It stores nothing and calls no service."""
 
+import os
 from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
 
 from cli.inputs import attachment_files
+from shared.application import recipe_for
+from shared.config import Settings
 from shared.datasets.tables import Table
 from shared.documents.extraction import extract_text
 from shared.documents.limits import MAX_BYTES, Unreadable
-from shared.feedback.attachments.matching import Supply
+from shared.feedback.attachments.matching import Supply, name_key
 from shared.feedback.columns import apply_overrides, infer_columns, place_questions
 from shared.feedback.estimating import estimate
 from shared.feedback.export import Export, Response
@@ -21,7 +24,7 @@ TRANSLATORS = {"none": "With no translator", "etranslation": "With eTranslation"
 
 
 def print_estimate(options: Namespace) -> int:
-    detector = LocalDetector()
+    detector, translatable = LocalDetector(), recipe_for(Settings.read(os.environ)).translatable
     answers, attachments = (
         [Text(text, language, texts[text]) for text, language in zip(texts, detector.detect(list(texts)), strict=True)]
         for texts in _read_texts(options)
@@ -31,7 +34,7 @@ def print_estimate(options: Namespace) -> int:
     )
     for translator, title in TRANSLATORS.items():
         if options.translator in (translator, None, "local"):
-            costs = estimate(answers, attachments, translator)
+            costs = estimate(answers, attachments, translator, translatable)
             print(f"\n{title:48}{'calls':>9}{'characters':>14}{'list price':>12}")
             rows = [(cost.service, cost.calls, cost.characters, cost.dollars) for cost in costs]
             rows.append(
@@ -53,7 +56,7 @@ def _read_texts(options: Namespace) -> tuple[dict[str, str | None], dict[str, st
     open_ones = {question.order for question in questions.values() if question.type == QuestionType.FREE_TEXT}
     reading = export.read(columns, questions, options.date_order or "dmy", set())
     files: dict[str, Path] = attachment_files(options.attachments) if options.attachments else {}
-    supply = Supply(files, reading.named_files() if files else [])
+    supply = Supply(files, ((key, list(map(name_key, names))) for key, names in reading.named_files()))
     answers: dict[str, str | None] = {}
     attachments: dict[str, str | None] = {}
     for response in reading.responses():

@@ -40,7 +40,7 @@ def attachment_files(folder: Path) -> dict[str, Path]:
     if not folder.is_dir():
         raise BadInput(f"{folder} is not a folder of attachments.")
     root = folder.resolve()
-    found = (path for path in root.rglob("*") if path.is_file() and not path.name.startswith("."))
+    found = (path for path in root.rglob("*") if path.is_file() and "/." not in f"/{path.relative_to(root)}")
     return {printable(path.relative_to(root).as_posix()): path for path in found if path.resolve().is_relative_to(root)}
 
 

@@ -15,13 +15,13 @@ from shared.feedback.texts import Recipe
 from shared.hashing import digest
 from shared.text import catalogue
 from shared.text.analysis import Analyser, LanguageDetector
-from shared.text.translation import Translator
 
 if TYPE_CHECKING:
     from shared.connectors.comprehend_topics import TopicJobs
     from shared.connectors.search import Index
     from shared.connectors.workflow import Workflow
     from shared.feedback.translation.sending import Sender
+    from shared.text.translation import Translator
     from shared.text.vectors import Embedder
 
 
@@ -134,7 +134,7 @@ class Application:
         return folder
 
     @cached_property
-    def translator(self) -> Translator:
+    def translator(self) -> "Translator":
         if self.settings.translator == "amazon":
             from shared.connectors.translate import AmazonTranslate
 

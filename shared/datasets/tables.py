@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise
+from itertools import dropwhile, islice
 from pathlib import Path
 
 from shared.datasets.delimited import SAMPLE_ROWS, Delimited
@@ -80,21 +80,21 @@ def _find_header(rows: list[Row]) -> Row:
     # Qualtrics writes codes, then the questions, then a row of its own.
     if len(rows) > 2 and rows[2].cells[0].startswith(QUALTRICS_ROW):
         return rows[1]
-    for row, following in pairwise(rows[: MOST_TITLE_ROWS + 2]):
-        if not _is_title(row.cells, following.cells, fullest):
-            return row
-    return rows[-1] if 1 < len(rows) <= MOST_TITLE_ROWS + 1 else rows[0]
-
-
-def _is_title(cells: list[str], following: list[str], fullest: int) -> bool:
-    """A row far emptier than the table; or one that is not full, above a full row that reads like a header."""
+    head = rows[: MOST_TITLE_ROWS + 1]
     if fullest == 1:
-        return not HEADING.search(cells[0]) and bool(FIELD_NAME.fullmatch(following[0].strip()))
-    if filled(cells) >= fullest or any(FIELD_NAME.fullmatch(cell.strip()) for cell in cells):
+        titled = (
+            len(head) > 1 and not HEADING.search(head[0].cells[0]) and FIELD_NAME.fullmatch(head[1].cells[0].strip())
+        )
+        return head[1] if titled else head[0]
+    # A row with one cell is a title, unless it is a data frame's header beside an index column with no name.
+    head = list(dropwhile(lambda row: filled(row.cells) == 1 and (fullest > 2 or row.cells[0].strip()), head)) or head
+    full = next((row for row in head if filled(row.cells) >= 0.8 * fullest), head[0])
+    return full if all(_is_title(row.cells, full.cells) for row in head[: head.index(full)]) else head[0]
+
+
+def _is_title(cells: list[str], full: list[str]) -> bool:
+    """Whether a row with gaps is a title above the first full row, and not a header with unnamed columns."""
+    if any(cell.strip().isdecimal() for cell in full):
         return False
-    # A data frame's index column has no name, and leaves its header one cell short of full.
-    if not cells[0].strip() and filled(cells) == fullest - 1:
-        return False
-    reads_as_header = filled(following) >= fullest and any(HEADING.search(cell.strip()) for cell in following)
-    named = any(FIELD_NAME.fullmatch(cell.strip()) for cell in following)
-    return filled(cells) <= fullest / 2 or (reads_as_header and (named or len(cells) != len(following)))
+    headings = [sum(bool(HEADING.search(cell.strip())) for cell in row) for row in (cells, full)]
+    return headings[1] > headings[0] or (not headings[0] and filled(cells) <= filled(full) / 2)

@@ -25,6 +25,8 @@ def extract_text(path: Path, ocr: PageReader | None) -> str:
         text = _read_office(content)
     elif encoding := encoding_of(content):
         text = content.decode(encoding, errors="replace")
+        if re.match(r"\s*<(!doctype html|html|head)", text, re.I):
+            raise Unreadable("it is a web page, as a failed download leaves")
     else:
         raise Unreadable("it is corrupt, or not a PDF, an office document or text")
     # NFKC also undoes ligatures, and the micro sign that OCR gives for a Greek mu.

@@ -7,7 +7,7 @@ from itertools import filterfalse
 from shared.connectors import documents
 from shared.feedback.model import is_attachment
 from shared.feedback.store import Store
-from shared.feedback.texts import Recipe, describe, read_answers, result_record, results
+from shared.feedback.texts import Recipe, describe_answers, read_answers, result_record, results
 from shared.text.analysis import Analyser, Analysis
 
 NOT_READ = Analysis(None, None, None)
@@ -15,7 +15,7 @@ NOT_READ = Analysis(None, None, None)
 
 def analyse_answers(ids: Iterable[str], recipe: Recipe, analyser: Callable[[], Analyser], store: Store) -> None:
     """A text that fails gets no stored result, so the next run tries it again."""
-    texts = describe(store, recipe, read_answers(store, filterfalse(is_attachment, ids)).values())
+    texts = describe_answers(store, recipe, read_answers(store, filterfalse(is_attachment, ids)))
     readings = dict(text.reading for text in texts.values())
     known = results(store.analyses, recipe.analyser, readings, ["_id"])
     by_language = defaultdict(list)

@@ -13,7 +13,7 @@ def detect_languages(
     ids: Iterable[str], recipe: Recipe, detector: Callable[[], LanguageDetector], store: Store
 ) -> None:
     """The detector is loaded only if some text is new."""
-    texts = list(read_answers(store, ids).values())
+    texts = list(dict.fromkeys(row["text"] for row in read_answers(store, ids).values()))
     known = results(store.languages, recipe.detector, texts)
     if new := [text for text in texts if text not in known]:
         found = detector().detect(["" if text in DAMAGED else text for text in new])

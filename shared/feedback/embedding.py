@@ -7,7 +7,7 @@ import numpy as np
 from shared.connectors import documents
 from shared.connectors.documents import Document
 from shared.feedback.store import Store
-from shared.feedback.texts import Recipe, describe, read_answers, result_record, results
+from shared.feedback.texts import Recipe, describe_answers, read_answers, result_record, results
 from shared.text.catalogue import DIMENSIONS
 from shared.text.vectors import Embedder, Embedding
 
@@ -40,5 +40,5 @@ def stored_embeddings(store: Store, name: str, texts: Iterable[str]) -> dict[str
 
 
 def embed_answers(ids: Iterable[str], recipe: Recipe, embedder: Embedder, store: Store) -> None:
-    texts = describe(store, recipe, read_answers(store, ids).values())
+    texts = describe_answers(store, recipe, read_answers(store, ids))
     embedder.embed([text.encodable for text in texts.values() if text.encodable])

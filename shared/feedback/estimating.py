@@ -11,7 +11,6 @@ from shared.feedback.grouping import DOCUMENT_CHARACTERS, batch_characters
 from shared.feedback.staging import TEXTS_A_BATCH, spread
 from shared.feedback.texts import Text, TranslationStatus
 from shared.sequences import weighed
-from shared.text.catalogue import TRANSLATED_LANGUAGES
 from shared.text.language_rules import words_of
 from shared.text.packing import pack
 from shared.text.sentences import split_by_bytes
@@ -30,14 +29,16 @@ class Cost:
     dollars: float
 
 
-def estimate(answers: Sequence[Text], attachments: Sequence[Text], translator: str) -> list[Cost]:
+def estimate(
+    answers: Sequence[Text], attachments: Sequence[Text], translator: str, translatable: Sequence[str]
+) -> list[Cost]:
     """Each list holds distinct texts. A translation not yet made is taken to be as long as its source."""
     worded = [words for text in [*answers, *attachments] if not text.wordless and (words := words_of(text.original))]
     costs = [_comprehend("language", spread(worded, ceil(len(worded) / TEXTS_A_BATCH)), 1)]
     foreign: dict[tuple[bool, str], list[str]] = defaultdict(list)
     for of_files, texts in enumerate([answers, attachments]):
         for text in texts if translator != "none" else ():
-            if text.status == TranslationStatus.UNTRANSLATED and text.language in TRANSLATED_LANGUAGES:
+            if text.status == TranslationStatus.UNTRANSLATED and text.language and text.language in translatable:
                 foreign[bool(of_files), text.language].append(text.original)
     documents = [group for texts in foreign.values() for group in weighed(texts, len, DOCUMENT_CHARACTERS)]
     if translator == "etranslation":

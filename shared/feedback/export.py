@@ -44,6 +44,10 @@ class Response:
     uploads: list[Upload]
     asked: frozenset[str]
     mask: Mask
+    # Hashes of the cells as they came, for the questions that are not closed.
+    sources: dict[str, str]
+    # The export has no names to mask, so what an earlier one masked is better kept.
+    masks_less: bool
 
 
 class SetAside(NamedTuple):
@@ -203,8 +207,11 @@ class _Reader:
         mask = Mask([row.cells[at] for at in self.names], details)
         answers: dict[str, str] = {}
         uploads: list[Upload] = []
+        sources = {}
         for at, question, shared in self.questions:
             text, order = row.cells[at], question.order
+            if text and not shared:
+                sources[order] = digest(feedback_id, text, size=8)
             if question.type != QuestionType.FILE_UPLOAD:
                 if text:
                     answers[order] = text if text in shared else mask(text)
@@ -218,7 +225,17 @@ class _Reader:
             order: mask(row.cells[at]) for order, at in self.translations if row.cells[at] and order in answers
         }
         respondent = read_respondent(cells, anonymous, self.date_order, mask)
-        return Response(feedback_id, respondent, answers, translations, uploads, self.asked, mask)
+        return Response(
+            feedback_id,
+            respondent,
+            answers,
+            translations,
+            uploads,
+            self.asked,
+            mask,
+            sources,
+            not (self.names or anonymous),
+        )
 
     def _find_date_order(self) -> DateOrder:
         if Metadata.DATE not in self.metadata:

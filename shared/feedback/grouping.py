@@ -9,7 +9,7 @@ from shared.feedback.events import Grouped
 from shared.feedback.model import answer_id, answer_of, is_attachment
 from shared.feedback.monitoring import Run
 from shared.feedback.store import Store
-from shared.feedback.texts import Recipe, describe, read_answers
+from shared.feedback.texts import Recipe, describe_answers, read_answers
 from shared.hashing import digest
 from shared.sequences import weighed
 from shared.text.stock_replies import points_to_attachment
@@ -26,19 +26,16 @@ def group(run: Run, recipe: Recipe, timeout: int, store: Store, files: Files) ->
     sizes: dict[str, int] = {}
     by_language: dict[str, list[str]] = defaultdict(list)
     foreign: dict[tuple[str, bool], list[str]] = defaultdict(list)
-    seen: set[tuple[str, bool | None]] = set()
+    to_translate: set[str] = set()
     for batch in read_manifest(run, files, "language"):
-        answers = read_answers(store, read_ids(batch, files))
-        texts = describe(store, recipe, answers.values())
-        for key, original in answers.items():
-            text, needed = texts[original], not is_attachment(key) or _stands_for_an_answer(key, store)
+        for key, text in describe_answers(store, recipe, read_answers(store, read_ids(batch, files))).items():
             if text.language and not text.wordless:
-                sizes[key] = len(original)
-                if needed and (digest(original), is_attachment(key)) not in seen:
-                    seen.add((digest(original), is_attachment(key)))
+                sizes[key] = len(text.original)
+                if not is_attachment(key) or _stands_for_an_answer(key, store):
                     by_language[text.language].append(key)
-                if recipe.owes_translation(text) and (digest(original), None) not in seen:
-                    seen.add((digest(original), None))
+                # Several respondents can upload one file.
+                if recipe.owes_translation(text) and digest(text.original) not in to_translate:
+                    to_translate.add(digest(text.original))
                     foreign[text.language, is_attachment(key)].append(key)
 
     translations, by_callback = Plan(run, files, "translate"), recipe.translator == "etranslation"
@@ -65,4 +62,5 @@ def _stands_for_an_answer(attachment: str, store: Store) -> bool:
     """An attachment is embedded only where its respondent wrote "see attached"."""
     owner = answer_of(attachment).rpartition("_")[0]
     orders = documents.fetch(store.responses, [owner], ["answers"])[owner]["answers"]
-    return any(map(points_to_attachment, read_answers(store, (answer_id(owner, order) for order in orders)).values()))
+    answers = read_answers(store, (answer_id(owner, order) for order in orders))
+    return any(points_to_attachment(row["text"]) for row in answers.values())

@@ -7,7 +7,6 @@ from itertools import chain, islice
 from shared.connectors import documents
 from shared.datasets.tables import Table
 from shared.errors import BadInput
-from shared.feedback.attachments.matching import Supply
 from shared.feedback.attachments.storing import Uploads
 from shared.feedback.columns import apply_overrides, infer_columns, list_choices, place_questions
 from shared.feedback.events import RunInput
@@ -18,6 +17,7 @@ from shared.feedback.model import (
     Import,
     Metadata,
     Question,
+    attachment_id,
 )
 from shared.feedback.overrides import read_overrides
 from shared.feedback.store import Store
@@ -61,8 +61,7 @@ def import_export(
     consultation.questions += [question for key, question in questions.items() if key not in known]
     store.save(consultation)
 
-    paths = uploads.paths()
-    supply = Supply(paths, reading.named_files() if paths else [])
+    supply = uploads.supply(consultation.id, reading.named_files())
     writer = Writer(
         store, consultation, [*kept, *questions.values()], uploads, supply, force=interrupted, replace=replace
     )
@@ -124,9 +123,8 @@ def _usable(rows: Iterable[Response | SetAside], set_aside: list[SetAside]) -> I
 def _drop_orphans(store: Store, uploads: Uploads, consultation_id: str) -> None:
     """Answers are written before their response, so an interruption can leave some that no response lists."""
     listed = set(store.answer_ids(consultation_id))
-    listed.update(
-        key for row in store.scan(store.responses, consultation_id, ["attachments"]) for key in row["attachments"]
-    )
+    for response in store.scan(store.responses, consultation_id, ["attachments"]):
+        listed.update(attachment_id(response["_id"], label) for label in response["attachments"])
     for collection, remove in (store.feedbacks, store.delete_answers), (store.attachments, uploads.remove):
         remove([row["_id"] for row in store.scan(collection, consultation_id, ["_id"]) if row["_id"] not in listed])
 

@@ -164,8 +164,9 @@ def answer_id(response: str, order: str) -> str:
     return f"{response}_{order}"
 
 
-def attachment_id(answer: str, number: int) -> str:
-    return f"{answer}#{number}"
+def attachment_id(response: str, label: str) -> str:
+    """A label is the question's order, `#`, and a hash of the file's name."""
+    return f"{response}_{label}"
 
 
 def is_attachment(key: str) -> bool:

@@ -22,8 +22,10 @@ AROUND = re.compile(
     r"q|what|whats|is|s|are|your|you|please|tell|us|enter|give|provide|state|leave|the|of|and|or|my|optional|required"
     r"|first|last|given|family|full|middle|user|respondents?|participant|submitter|recipient|sender|person|if|any"
     r"|numbers?|no|line|code|details|info|information|home|work|mailing|date|location|e|title|job|position"
-    r"|ihr|ihre|und|vor|votre|vos|et|de|famille|numero|su|y|completo|electronico|di|i|uw|en|a|si|ir|un|och|og|ja|és"
+    r"|ihr|ihre|und|vor|votre|vos|et|de|famille|numero|su|y|completo|electronico|di|i|uw|en|a|si|ir|un|och|og|ja|es"
+    r"|voor|for|etu|vezetek|in|и|και|du|repondant|legal|consultee|resident|commenter|student|member|applicant"
 )
+THING = re.compile(r"organi|company|institution|street|road|project|product|school|city|town|place|file|brand|group")
 ORGANISATION = re.compile(r"organi[sz]ation|company|affiliation|institution")
 
 
@@ -39,7 +41,8 @@ def personal_role(header: str) -> Metadata | None:
     return Metadata.NAME if any(map(NAME.fullmatch, rest)) or "person" in words else Metadata.CONTACT
 
 
-def mentions_a_name(header: str) -> bool:
-    return any(map(NAME.fullmatch, re.findall(r"[^\W\d_]+", header.lower()))) and not ORGANISATION.search(
-        header.lower()
-    )
+def may_ask_for_a_name(header: str) -> bool:
+    """True of "Tenant name" and "Sign with your name", whose values must then decide."""
+    words = re.findall(r"[^\W\d_]+", header.lower())
+    about_a_person = (len(words) <= 3 or {"your", "my"} & set(words)) and not THING.search(header.lower())
+    return bool(about_a_person) and any(map(NAME.fullmatch, words))

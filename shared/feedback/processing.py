@@ -11,13 +11,14 @@ from shared.feedback.model import (
     Question,
     QuestionType,
     answer_of,
+    attachment_id,
     fold,
     response_id,
     split_choices,
 )
 from shared.feedback.monitoring import Run
 from shared.feedback.store import Store
-from shared.feedback.texts import Recipe, describe, results
+from shared.feedback.texts import Recipe, describe_answers, results
 from shared.text.stock_replies import points_to_attachment
 
 
@@ -25,7 +26,10 @@ def process_answers(ids: Iterable[str], consultation: Consultation, recipe: Reci
     answers = list(documents.fetch(store.feedbacks, ids).values())
     owners = [response_id(consultation.id, answer["feedback_id"]) for answer in answers]
     responses = documents.fetch(store.responses, set(owners), ["respondent", "attachments"])
-    every = (key for response in responses.values() for key in response["attachments"])
+    attached = {
+        owner: [attachment_id(owner, label) for label in row["attachments"]] for owner, row in responses.items()
+    }
+    every = (key for keys in attached.values() for key in keys)
     statuses = {key: row["status"] for key, row in documents.fetch(store.attachments, every, ["status"]).items()}
     questions = {question.order: question for question in consultation.questions}
     spellings = {order: {fold(choice): choice for choice in row.choices} for order, row in questions.items()}
@@ -35,15 +39,13 @@ def process_answers(ids: Iterable[str], consultation: Consultation, recipe: Reci
         answer |= {"question_type": question.type.value, "respondent": responses[owner]["respondent"]}
         if question.type == QuestionType.FREE_TEXT:
             free_texts.append(answer)
-            readable = [
-                key for key in sorted(responses[owner]["attachments"]) if statuses[key] == AttachmentStatus.READ
-            ]
+            readable = [key for key in attached[owner] if statuses[key] == AttachmentStatus.READ]
             if readable and points_to_attachment(answer["text"]):
                 answer |= {"attachments": readable, "stands_for": readable[0]}
         elif question.type.closed:
             answer["choices"] = _choices(answer["text"], question, spellings[question.order])
         else:
-            answer["attachments"] = [key for key in responses[owner]["attachments"] if answer_of(key) == answer["_id"]]
+            answer["attachments"] = [key for key in attached[owner] if answer_of(key) == answer["_id"]]
     for problem in sorted(_add_text_results(free_texts, recipe, store)):
         run.leave_unfinished(consultation.id, f"answers could not be {problem}")
     documents.put(store.processed, answers)
@@ -58,11 +60,11 @@ def _choices(text: str, question: Question, spellings: dict[str, str]) -> list[s
 
 def _add_text_results(answers: list[Document], recipe: Recipe, store: Store) -> set[str]:
     """Returns what a service failed to do for some of them."""
-    texts = describe(store, recipe, (answer["text"] for answer in answers))
+    texts = describe_answers(store, recipe, {answer["_id"]: answer for answer in answers})
     analyses = results(store.analyses, recipe.analyser, (text.reading[0] for text in texts.values()))
     problems = set()
     for answer in answers:
-        text = texts[answer["text"]]
+        text = texts[answer["_id"]]
         analysis = {} if text.wordless else analyses.get(text.reading[0])
         if text.language is None or analysis is None:
             problems.add("analysed")

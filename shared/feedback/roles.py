@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from shared.feedback.model import Metadata, fold
-from shared.feedback.personal_headers import mentions_a_name, personal_role
+from shared.feedback.personal_headers import may_ask_for_a_name, personal_role
 from shared.feedback.privacy import EMAIL, PERSON
 from shared.feedback.profiles import Profile
 
@@ -58,12 +58,7 @@ def metadata_role(header: str, profile: Profile) -> Metadata | None:
         return role
     if role is None and ASKS_FOR_PRIVACY.search(fold(header)):
         role = Metadata.PRIVACY
-    if (
-        role is None
-        and mentions_a_name(header)
-        and re.search(r"\b(your|my)\b", fold(header))
-        and profile.share(FULL_NAME.fullmatch) > 0.6
-    ):
+    if role is None and may_ask_for_a_name(header) and profile.share(FULL_NAME.fullmatch) > 0.6:
         return Metadata.NAME
     if role != Metadata.ID and profile.share(CONTACT_VALUE.fullmatch) > 0.6:
         return Metadata.CONTACT

@@ -1,6 +1,6 @@
 """What is known of a free text. Each result is stored once, under a hash of the text, the provider and the model."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -16,8 +16,6 @@ from shared.text.catalogue import ENCODER_LANGUAGES
 from shared.text.language_rules import words_of
 
 TRANSLATED = "TRANSLATED"
-# The provider of translations that came with the export.
-EXPORT = "export"
 
 
 class Recipe(BaseModel):
@@ -105,12 +103,22 @@ def results(
     return {by_key[key]: found for key, found in documents.fetch(collection, by_key, fields).items()}
 
 
-def read_answers(store: Store, ids: Iterable[str]) -> dict[str, str]:
-    """The texts of answers and attachments by id. An attachment that could not be read is left out."""
+def read_answers(store: Store, ids: Iterable[str]) -> dict[str, Document]:
+    """Answers and attachments by id. An attachment that could not be read is left out."""
     wanted = list(ids)
-    found = documents.fetch(store.feedbacks, (key for key in wanted if not is_attachment(key)), ["text"])
+    found = documents.fetch(store.feedbacks, (key for key in wanted if not is_attachment(key)), ["text", "translation"])
     found |= documents.fetch(store.attachments, filter(is_attachment, wanted), ["text"])
-    return {key: row["text"] for key, row in found.items() if "text" in row}
+    return {key: row for key, row in found.items() if "text" in row}
+
+
+def describe_answers(store: Store, recipe: Recipe, answers: Mapping[str, Document]) -> dict[str, Text]:
+    """By id. A translation that came with an answer belongs to that answer alone."""
+    texts = describe(store, recipe, (row["text"] for row in answers.values()))
+    described = {key: texts[row["text"]] for key, row in answers.items()}
+    for key, row in answers.items():
+        if row.get("translation") and described[key].status != TranslationStatus.NOT_NEEDED:
+            described[key] = Text(row["text"], described[key].language, row["translation"])
+    return described
 
 
 def describe(store: Store, recipe: Recipe, originals: Iterable[str]) -> dict[str, Text]:
@@ -118,16 +126,10 @@ def describe(store: Store, recipe: Recipe, originals: Iterable[str]) -> dict[str
     distinct = list(dict.fromkeys(originals))
     languages = results(store.languages, recipe.detector, distinct)
     texts = {text: Text(text, languages[text]["language"] if text in languages else None) for text in distinct}
-    sources = [
-        (store.answers_lane, EXPORT),
-        (store.answers_lane, recipe.translator),
-        (store.files_lane, recipe.translator),
-    ]
-    for lane, provider in sources:
-        if provider:
-            foreign = [text.original for text in texts.values() if text.status == TranslationStatus.UNTRANSLATED]
-            for original, english in translations(lane, provider, foreign).items():
-                texts[original].translation = english
+    for lane in store.answers_lane, store.files_lane:
+        foreign = [text.original for text in texts.values() if text.status == TranslationStatus.UNTRANSLATED]
+        for original, english in (translations(lane, recipe.translator, foreign) if recipe.translator else {}).items():
+            texts[original].translation = english
     return texts
 
 

@@ -51,7 +51,8 @@ def read_views(ids: Iterable[str], recipe: Recipe, store: Store) -> Views:
         for key, row in answers.items():
             answer = files.get(row.get("stands_for", ""), row)
             senders[answer["text"]].append(key)
-            distinct.setdefault(answer["text"], Text(answer["text"], answer["language"], answer["translation"]))
+            if answer["text"] not in distinct or not distinct[answer["text"]].translation:
+                distinct[answer["text"]] = Text(answer["text"], answer["language"], answer["translation"])
     texts, wordings = [], []
     left_out: dict[ThemeStatus, list[str]] = defaultdict(list)
     for original in sorted(distinct, key=digest):

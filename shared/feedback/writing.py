@@ -7,15 +7,23 @@ from shared.connectors import documents
 from shared.connectors.documents import Document
 from shared.errors import BadInput
 from shared.feedback.attachments.matching import Supply
-from shared.feedback.attachments.storing import Uploads
+from shared.feedback.attachments.storing import Uploads, labels
 from shared.feedback.export import Response
 from shared.feedback.forgetting import forget
-from shared.feedback.model import Consultation, Question, answer_id, answer_of, response_id
+from shared.feedback.model import (
+    HIDDEN_FILE,
+    Consultation,
+    Question,
+    QuestionType,
+    answer_id,
+    attachment_id,
+    response_id,
+)
+from shared.feedback.privacy import Mask
 from shared.feedback.store import Store
-from shared.feedback.texts import EXPORT, TRANSLATED, result_record
 from shared.hashing import digest
 
-NOTHING_STORED: Document = {"answers": {}, "attachments": {}, "respondent": {}}
+NOTHING_STORED: Document = {"answers": {}, "masked": {}, "attachments": {}, "respondent": {}}
 
 
 class Writer:
@@ -58,21 +66,21 @@ class Writer:
                 raise BadInput(f"The id {key} is taken in consultation {other}; name this one otherwise.")
             self.written.add(response.feedback_id)
             shared = {"consultation_id": consultation_id, "feedback_id": response.feedback_id}
-            after = self._merged(response, before)
-            answers += [
-                {"_id": answer_id(key, order), **shared, "question_order": order, "text": text}
-                for order, text in response.answers.items()
-                if self.force or before["answers"].get(order) != after["answers"][order]
-            ]
+            texts = self._texts_to_store(key, response, before)
+            after = self._merged(key, response, before, texts)
+            for order, text in texts.items():
+                if self.force or before["answers"].get(order) != after["answers"][order]:
+                    own = {"translation": response.translations[order]} if order in response.translations else {}
+                    answers.append(
+                        {"_id": answer_id(key, order), **shared, "question_order": order, "text": text, **own}
+                    )
             outdated += [
                 answer_id(key, order) for order, old in before["answers"].items() if after["answers"].get(order) != old
             ]
-            self._remove_attachments(before["attachments"].keys() - after["attachments"].keys())
             if self.force or any(after[part] != before[part] for part in after):
                 changed.append({"_id": key, **shared, **after, "revision": self.consultation.revision})
         self._remove_answers(outdated)
         documents.put(self.store.feedbacks, answers)
-        self._store_translations(page)
         documents.put(self.store.responses, changed)
 
     def sweep(self, cleared: Mapping[str, frozenset[str] | None], spared: set[str] | None) -> None:
@@ -81,7 +89,7 @@ class Writer:
         `cleared` has the orders that a response has emptied, or None where all of it is withdrawn. Unless `spared` is
         None, so is every response that was neither written nor spared.
         """
-        fields = ["feedback_id", "answers", "attachments"]
+        fields = ["feedback_id", "answers", "masked", "attachments"]
         for response in self.store.scan(self.store.responses, self.consultation.id, fields):
             feedback_id, before = response["feedback_id"], response["answers"]
             emptied = cleared.get(feedback_id, frozenset())
@@ -99,7 +107,7 @@ class Writer:
                 self._chosen[order][left[order]] += 1
                 if left[order] not in self._texts:
                     self._chosen_at[order, left[order]] = answer_id(response["_id"], order)
-        forget(self.store, self._outdated)
+        forget(self.store, self._outdated | self.uploads.removed)
 
     def chosen(self) -> dict[str, Counter[str]]:
         """How often each value stands among the stored answers, by closed question. Call it after `sweep`."""
@@ -110,54 +118,91 @@ class Writer:
             for order, values in self._chosen.items()
         }
 
-    def _merged(self, response: Response, before: Document) -> Document:
+    def _texts_to_store(self, key: str, response: Response, before: Document) -> dict[str, str]:
+        """By order. No later export may show more of a respondent than the stored answers do."""
+        texts = dict(response.answers)
+        if response.masks_less and not self.force:
+            texts = {
+                order: text
+                for order, text in texts.items()
+                if before["masked"].get(order, "") != response.sources.get(order)
+            }
+        if not _turns_anonymous(response, before):
+            return texts
+        mask = Mask(
+            [], [(before["respondent"].get(name, ""), "[organisation]") for name in ("organisation", "register_number")]
+        )
+        others = [answer_id(key, order) for order in before["answers"].keys() & self.questions.keys() - response.asked]
+        texts |= {row["question_order"]: row["text"] for row in documents.fetch(self.store.feedbacks, others).values()}
+        uploads = {order for order in texts if self.questions[order].type == QuestionType.FILE_UPLOAD}
+        return {
+            order: HIDDEN_FILE if order in uploads else text if order in self.closed else mask(text)
+            for order, text in texts.items()
+        }
+
+    def _merged(self, key: str, response: Response, before: Document, texts: dict[str, str]) -> Document:
         """Columns that the export lacks leave what is stored as it is."""
-        answers = {order: value for order, value in before["answers"].items() if order not in response.asked}
-        for order, text in response.answers.items():
+        emptied = response.asked - response.answers.keys()
+        answers = {order: value for order, value in before["answers"].items() if order not in emptied}
+        masked = {
+            order: value for order, value in before["masked"].items() if order not in emptied and order not in texts
+        }
+        for order, text in texts.items():
             answers[order] = digest(response.translations.get(order, ""), text, size=8)
             if order in self.closed:
                 self._texts[answers[order]] = text
-        attachments = {key: value for key, value in before["attachments"].items() if _order(key) not in response.asked}
-        if response.uploads:
-            attachments |= self.uploads.attach(
-                self.consultation.id, response, self.supply, before["attachments"], self.force
-            )
+            if order in response.sources and response.sources[order] != digest(response.feedback_id, text, size=8):
+                masked[order] = response.sources[order]
         given = response.respondent.model_dump(exclude_unset=True)
         merged = given if self.replace else before["respondent"] | given
         respondent = {name: value for name, value in merged.items() if value is not None}
-        return {"answers": answers, "attachments": attachments, "respondent": respondent}
+        attachments = self._attachments(key, response, before)
+        return {"answers": answers, "masked": masked, "attachments": attachments, "respondent": respondent}
 
-    def _store_translations(self, page: Sequence[Response]) -> None:
-        pairs = sorted((row.answers[order], english) for row in page for order, english in row.translations.items())
-        fields = {"status": TRANSLATED, "target-language": "EN"}
-        records = (
-            result_record(EXPORT, text) | fields | {"text": text, "translated-text": english}
-            for text, english in dict(pairs).items()
+    def _attachments(self, key: str, response: Response, before: Document) -> dict[str, str]:
+        """The files of a respondent who turns anonymous are dropped, since their text was masked for a public one."""
+        consultation_id, earlier = self.consultation.id, before["attachments"]
+        kept = {label: version for label, version in earlier.items() if _order(label) not in response.asked}
+        named = set(labels(response))
+        earlier = (
+            {}
+            if _turns_anonymous(response, before)
+            else {label: earlier[label] for label in earlier if label in named or label in kept}
         )
-        documents.put(self.store.answers_lane.translated, records)
+        self.uploads.remove([attachment_id(key, label) for label in before["attachments"] if label not in earlier])
+        for label in kept.keys() - earlier.keys():
+            self.uploads.put_missing(attachment_id(key, label), consultation_id, response.feedback_id, HIDDEN_FILE)
+            kept[label] = ":"
+        return kept | self.uploads.attach(consultation_id, response, self.supply, earlier, force=self.force)
 
     def _trim(self, response: Document, left: dict[str, str]) -> None:
         key = response["_id"]
-        attachments = {name: value for name, value in response["attachments"].items() if _order(name) in left}
+        attachments = {label: version for label, version in response["attachments"].items() if _order(label) in left}
         self._remove_answers([answer_id(key, order) for order in response["answers"] if order not in left])
-        self._remove_attachments(response["attachments"].keys() - attachments.keys())
+        self.uploads.remove(
+            [attachment_id(key, label) for label in response["attachments"] if label not in attachments]
+        )
         if left:
-            change = {"answers": left, "attachments": attachments, "revision": self.consultation.revision}
+            masked = {order: value for order, value in response["masked"].items() if order in left}
+            change = {
+                "answers": left,
+                "masked": masked,
+                "attachments": attachments,
+                "revision": self.consultation.revision,
+            }
             self.store.responses.update_one({"_id": key}, {"$set": change})
         else:
             self.store.responses.delete_one({"_id": key})
 
     def _remove_answers(self, ids: list[str]) -> None:
-        found = documents.fetch(self.store.feedbacks, ids).values()
-        self._outdated |= {row["text"] for row in found if row["question_order"] not in self.closed}
+        for row in documents.fetch(self.store.feedbacks, ids).values():
+            self._outdated |= {row["text"], row.get("translation") or row["text"]}
         self.store.delete_answers(ids)
 
-    def _remove_attachments(self, ids: set[str]) -> None:
-        if ids:
-            found = documents.fetch(self.store.attachments, ids, ["text"]).values()
-            self._outdated |= {row["text"] for row in found if "text" in row}
-            self.uploads.remove(list(ids))
+
+def _turns_anonymous(response: Response, before: Document) -> bool:
+    return response.respondent.anonymous and before["respondent"].get("anonymous") is False
 
 
-def _order(attachment: str) -> str:
-    return answer_of(attachment).rpartition("_")[2]
+def _order(label: str) -> str:
+    return label.partition("#")[0]

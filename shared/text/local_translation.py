@@ -14,8 +14,6 @@ from shared.text.translation import loops, plausible_size
 
 # Models are trained on single sentences, and drop clauses from much longer input.
 PIECE_BYTES = 500
-# A sentence that comes back much shorter than this share of its characters has lost a clause.
-LEAST_SHARE, SLACK = 0.45, 12
 # Past this share of letters that the model has no token for, it would be guessing.
 MOST_UNKNOWN = 0.1
 FIRST_TRY = {"beam_size": 2}
@@ -65,8 +63,7 @@ class LocalTranslator:
 
 
 def is_sound(english: str, sentence: str) -> bool:
-    whole = len(english) >= LEAST_SHARE * len(sentence) - SLACK and plausible_size(english, sentence)
-    return whole and not loops(english, sentence)
+    return plausible_size(english, sentence) and not loops(english, sentence)
 
 
 def _pieces(line: str) -> list[str]:

@@ -16,42 +16,55 @@ NOTHING = frozenset({
     "nej", "ne", "nem", "nu", "ei", "όχι", "не",
 })
 # fmt: on
-POINTER = re.compile(
-    r"(please |pls |kindly |bitte |veuillez )?"
-    r"(see|refer|find(?= (attached|enclosed|our|my))|cf|as above|as stated|siehe|vgl|voir|ver|véase|vedi|zie)\b"
-    r".*\b(attach\w*|above|below|annex\w*|document\w*|paper|upload\w*|previous|response|answer|submission|statement"
-    r"|anhang|anlage|oben|stellungnahme|joint\w*|dessus|adjunt\w*|allegat\w*|bijlage)\b"
-)
-ENCLOSURE = re.compile(
-    r"^(attached|enclosed|attachment|anbei|ci joint\w*)\b|\b(is|are|find|the|in|as) (attached|enclosed)\b(?! to)"
-    r"|\b(pièces?|fichiers?|documents?) joint|\b(im anhang|angehängte\w*|in allegato|in de bijlage|w załączniku)\b"
-    r"|\b(documento|archivo|file) (adjunto|allegato|anexo)\b|\bbif(ogad|ogat)\b|\bvedhæftede?\b"
-)
 FILE = re.compile(
-    r"attach|enclos|annex|anexo|document|paper|upload|submission|statement|written|anhang|anlage|anbei|angehängt"
-    r"|stellungnahme|joint|adjunt|allegat|bijlage|załącz|bifog|vedhæft"
+    r"attach\w*|enclos\w*|anne?x\w*|upload\w*|pdf|pj|anhang|anlage|anbei|angehängt\w*|beigefügt\w*|jointe?s?|adjunt\w*"
+    r"|allegat\w*|bijlage\w*|załącz\w*|bilag\w*|bifog\w*|vedhæft\w*|liit(e|teenä)|příloh\w*|príloh\w*|melléklet\w*"
+    r"|atașat\w*|prilog\w*|συνημμέν\w*|прикачен\w*"
+)
+DOCUMENT = re.compile(
+    r"do[ck]ument\w*|papers?|submissions?|statements?|written|files?|fichiers?|pièces?|archivo|stellungnahme|memorandum"
+)
+SEE = re.compile(r"see|refer|cf|siehe|vgl|voir|ver|véase|vedi|zie|patrz|se|katso|viz|pozri|lásd|vezi")
+ELSEWHERE = re.compile(r"above|below|previous|earlier|oben|dessus|answers?|responses?|questions?|comments?")
+AROUND = re.compile(
+    r"\w|please|pls|kindly|find|found|will|can|you|we|our|my|the|this|that|is|are|in|to|for|of|on|as|at|and|with|from|an"
+    r"|here\w*|full|more|further|any|details?|detailed|separate|additional|position|policy|feedback|input|contribution"
+    r"|consultation|information|recommendations?|views?|provided|submitted|dear|all|kind|regards|thanks?|behalf|section"
+    r"|pages?|bitte|im|das|die|unsere?|sie|finden|veuillez|trouver|ci|l[ea]s?|notre|en|el|il|de|nel|het|ons|onze|vår\w*"
 )
 LONGEST_POINTER_WORDS = 18
+# An answer with more words of its own than this share says something itself.
+OWN_WORDS = 0.2
 
 
 def is_stock_reply(text: str) -> bool:
-    plain = _short_form(text)
-    return plain is not None and (not plain or plain in NOTHING or plain == "as above" or _points(plain))
+    words = _words(text)
+    if words is None:
+        return False
+    plain = " ".join(words).casefold()
+    return not plain or plain in NOTHING or plain == "as above" or _points(words, ELSEWHERE) or _points(words, DOCUMENT)
 
 
 def points_to_attachment(text: str) -> bool:
     """Whether an answer only says that the view is in the respondent's file."""
-    plain = _short_form(text)
-    return plain is not None and _points(plain) and bool(FILE.search(plain))
+    return _points(_words(text) or [], DOCUMENT)
 
 
-def _points(plain: str) -> bool:
-    return bool(POINTER.match(plain) or ENCLOSURE.search(plain))
+def _points(words: list[str], target: re.Pattern[str]) -> bool:
+    def has(kind: re.Pattern[str]) -> bool:
+        return any(kind.fullmatch(word.casefold()) for word in words)
+
+    if not (has(FILE) or (has(SEE) and has(target))):
+        return False
+    # A capital in mid-sentence marks the sender's name, or the consultation's.
+    plain = [word.casefold() for place, word in enumerate(words) if not place or word.islower()]
+    own = [word for word in plain if not any(kind.fullmatch(word) for kind in (FILE, DOCUMENT, SEE, ELSEWHERE, AROUND))]
+    return len(own) <= OWN_WORDS * len(plain)
 
 
-def _short_form(text: str) -> str | None:
-    """The words alone, or None where there are too many for a stock reply."""
+def _words(text: str) -> list[str] | None:
+    """None where there are too many for a stock reply."""
     if len(text) > 40 * LONGEST_POINTER_WORDS:
         return None
-    words = re.findall(r"[^\W\d_]+", words_of(text).casefold())
-    return " ".join(words) if len(words) <= LONGEST_POINTER_WORDS else None
+    words = re.findall(r"[^\W\d_]+", words_of(text))
+    return words if len(words) <= LONGEST_POINTER_WORDS else None

@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Protocol
 
-# English is seldom under half or over twice its source's size in bytes. These bounds catch only losses and loops.
-SHORTEST, LONGEST, SLACK = 0.25, 4.0, 30
+from shared.text.sentences import sentences
+
+# English seldom has under 70% of its source's characters, or over twice its bytes.
+SHORTEST, LONGEST, SLACK = 0.45, 4.0, 12
 LOOP_WORDS, LOOP_REPEATS = 3, 4
 
 
@@ -16,8 +18,11 @@ class Translator(Protocol):
 
 
 def plausible_size(translation: str, source: str) -> bool:
-    size, original = len(translation.encode()), len(source.encode())
-    return size > 0 and SHORTEST * original - SLACK <= size <= LONGEST * original + SLACK
+    """Catches a translation that was cut short or ran on, by its size and by its number of sentences."""
+    if not translation or len(translation) < SHORTEST * len(source) - SLACK:
+        return False
+    too_long = len(translation.encode()) > LONGEST * len(source.encode()) + SLACK
+    return not too_long and 2 * len(sentences(translation)) + 1 >= len(sentences(source))
 
 
 def loops(translation: str, source: str) -> bool:

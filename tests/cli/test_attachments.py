@@ -49,15 +49,17 @@ def test_files_are_read_masked_and_translated_and_bad_ones_stop_nothing(hemicycl
         again = hemicycle.analyse(*supplied[:3])
     answers = {answer["_id"]: answer for answer in outcome.answers}
     assert (outcome.status, len(translator.documents), again.answers) == (3, 1, outcome.answers)
-    assert [row[1:4] for row in read_table(outcome.out / "attachments.csv")[1:]] == [
-        ["[name] paper.docx", "read", ""],
-        ["[file]", "read", ""],
-        ["locked.pdf", "unreadable", "it is encrypted"],
-        ["broken.pdf", "unreadable", "it is corrupt"],
-        ["../secret.txt", "missing", ""],
-        ["link.txt", "missing", ""],
-        ["huge.pdf", "unreadable", "it is larger than 100 MiB"],
-    ]
+    assert sorted(row[1:4] for row in read_table(outcome.out / "attachments.csv")[1:]) == sorted(
+        [
+            ["[name] paper.docx", "read", ""],
+            ["[file]", "read", ""],
+            ["locked.pdf", "unreadable", "it is encrypted"],
+            ["broken.pdf", "unreadable", "it is corrupt"],
+            ["../secret.txt", "missing", ""],
+            ["link.txt", "missing", ""],
+            ["huge.pdf", "unreadable", "it is larger than 100 MiB"],
+        ]
+    )
     assert "locked.pdf of response R3 cannot be read: it is encrypted." in outcome.stderr
 
     paper, german, pointer = answers["c_R1_002"], answers["c_R2_002"], answers["c_R1_001"]

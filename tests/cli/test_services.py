@@ -59,7 +59,15 @@ def test_comprehend_gets_no_language_that_it_cannot_read_and_a_failure_is_retrie
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_faulty_callbacks_lose_and_mix_up_nothing(hemicycle, seed):
-    faults = {"dropped": 0.2, "repeated": 0.2, "early": 0.2, "late": 0.1, "damaged": 0.2, "failed": 0.1, "crashed": 0.1}
+    faults = {
+        "dropped": 0.2,
+        "repeated": 0.2,
+        "early": 0.2,
+        "late": 0.1,
+        "damaged": 0.2,
+        "failed": 0.1,
+        "crashed": 0.05,
+    }
     with ETranslation(seed, busy=42, delay=0.5, **faults) as translator:
         hemicycle.environment |= translator.environment | {"HEMICYCLE_TRANSLATION_ATTEMPTS": "12"}
         outcome = hemicycle.analyse(EXAMPLE)
@@ -106,6 +114,16 @@ def test_a_silent_translator_gives_a_partial_run_that_the_next_one_completes(hem
     assert any(answer["themes"] for answer in foreign(first))
     assert second.status == 0
     assert_each_has_its_own_translation(second)
+
+
+def test_an_outage_is_named_and_soon_given_up_on(hemicycle, tmp_path):
+    with ETranslation(crashed=1, dropped=1) as translator:
+        hemicycle.environment |= translator.environment
+        outcome = hemicycle.analyse(
+            write_table(tmp_path / "t.csv", [["text"], ["Die Züge sind leider viel zu teuer."]])
+        )
+    assert (outcome.status, len(translator.documents)) == (3, 3)
+    assert "eTranslation answered HTTP 500." in outcome.stderr
 
 
 def test_a_wrong_password_is_named(hemicycle):

@@ -61,15 +61,15 @@ def test_a_translator_that_refuses_everything_gives_a_partial_run_with_the_cause
 
 
 def test_an_answer_that_came_with_a_translation_is_not_sent(hemicycle, tmp_path):
-    rows = [["id", "feedback", "feedbackTextUserLanguage"], [1, GERMAN[1], "Trains are too dear."], [2, GERMAN[3], ""]]
+    rows = [["id", "feedback", "feedbackTextUserLanguage"], [1, GERMAN[1], "Trains are too dear."], [2, GERMAN[1], ""]]
     with Translate() as translator:
         hemicycle.environment |= translator.environment
         outcome = hemicycle.analyse(write_table(tmp_path / "t.csv", rows))
     assert [row["freetext_answer_english_t"] for row in outcome.answers] == [
         "Trains are too dear.",
-        translation_of(GERMAN[3]),
+        translation_of(GERMAN[1]),
     ]
-    assert translator.texts == [GERMAN[3]]
+    assert translator.texts == [GERMAN[1]]
 
 
 def test_the_local_model_translates_quotes_by_default_and_everything_on_request(hemicycle, german):

@@ -49,6 +49,8 @@ SAVED = {
     "a title of two cells": as_text([["Survey on travel", "", "Exported 2026-03-14"], *ROWS]),
     "a short title of two cells": as_text([["Survey on travel", "Exported 2026-03-14"], *ROWS]),
     "Qualtrics' header rows": as_text([["Q1", "Q2", "Q3"], ROWS[0], ['{"ImportId":"QID"}'] * 3, *ROWS[1:]]),
+    "a title that is a field's name": as_text([["Responses", "", ""], *ROWS]),
+    "a reference above the header": as_text([["Reference", "CON-2026-01", ""], *ROWS]),
     "empty rows": as_text([[], ROWS[0], [], ROWS[1], ["", "", ""], *ROWS[2:], [" "]]),
     "a repeated header": as_text([*ROWS[:2], ROWS[0], *ROWS[2:]]),
     "trailing separators": as_text([ROWS[0], *([*row, ""] for row in ROWS[1:])]),
@@ -105,6 +107,10 @@ def test_two_stray_quotation_marks_do_not_merge_rows(read):
         ["2", "Cheaper fares", "No"],
         ["3", 'Screens of 15"', "No"],
     ]
+
+
+def test_a_header_with_unnamed_columns_is_no_title(read):
+    assert read("Nr,,Meinung,\n1,a,Gut,b\n2,c,Schlecht,d\n")[0] == ["Nr", "", "Meinung", ""]
 
 
 def test_a_title_above_a_single_column_is_passed_over(read):

@@ -63,10 +63,11 @@ def test_a_scanned_page_is_read_in_its_own_language_and_its_place(extract):
         (pdf([TEXT])[:90], "it is corrupt"),
         (docx(TEXT)[:400], "it is corrupt"),
         (bytes(range(256)) * 9, "it is corrupt"),
+        (b"<!DOCTYPE html><h1>404</h1>", "it is a web page"),
         (b"", "it holds no text"),
         (b"word " * 250_000, "it has more than 1,000,000 characters"),
     ],
-    ids=["encrypted", "cut pdf", "cut docx", "binary", "empty", "long"],
+    ids=["encrypted", "cut pdf", "cut docx", "binary", "page", "empty", "long"],
 )
 def test_an_unreadable_file_gives_its_reason(extract, content, reason):
     with pytest.raises(Unreadable, match=reason):

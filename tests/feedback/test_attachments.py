@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shared.feedback.attachments import layout
-from shared.feedback.attachments.matching import Supply
+from shared.feedback.attachments.matching import Supply, name_key
 
 
 @pytest.mark.parametrize(
@@ -23,11 +23,22 @@ from shared.feedback.attachments.matching import Supply
             {"2020": [None], "7": ["2020-report.pdf"]},
         ),
         (["9/b.pdf", "9/a.pdf"], {"9": ["b.pdf", "a.pdf", "c.pdf"]}, {"9": ["9/b.pdf", "9/a.pdf", None]}),
+        (["Reply 2.docx"], {"1": ["https://example.org/f/Reply%202.docx"]}, {"1": ["Reply 2.docx"]}),
+        (["5/paper.pdf"], {"6": ["paper.pdf"]}, {"6": [None]}),
+        (["1/b.pdf"], {"1": ["a.pdf"], "7": ["b.pdf"]}, {"1": [None], "7": [None]}),
+        (
+            ["2020/F30001-a.pdf"],
+            {"2020": ["x.pdf"], "30001": ["y.pdf"]},
+            {"2020": [None], "30001": ["2020/F30001-a.pdf"]},
+        ),
+        (["F1 at school.pdf"], {"1": ["x.pdf"], "2": ["F1 at school.pdf"]}, {"1": [None], "2": ["F1 at school.pdf"]}),
+        (["aB/x.pdf"], {"aB": ["y.pdf"], "Ab": ["y.pdf"]}, {"aB": ["aB/x.pdf"], "Ab": [None]}),
+        (["R1/Thumbs.db", "R1/up.pdf"], {"R1": ["y.pdf"]}, {"R1": ["R1/up.pdf"]}),
         (["inside.txt"], {"1": ["../outside.txt"]}, {"1": [None]}),
     ],
 )
 def test_a_file_goes_to_its_own_response_or_to_none(paths, named, found):
-    supply = Supply(paths, named.items())
+    supply = Supply(paths, [(key, list(map(name_key, names))) for key, names in named.items()])
     assert {key: supply.find(key, names) for key, names in named.items()} == found
 
 

@@ -38,6 +38,8 @@ def role_of(header, values):
         ("Status", ["Complete"] * 9 + ["Withdrawn"], "status"),
         ("Upload your paper", ["https://files.example.org/open?id=1"], "FILE_UPLOAD"),
         ("Your view", [LETTER[:-1] + " and our lakes"] * 26 + ["a", "b", "c"], "FREE_TEXT"),
+        ("Tenant name", ["Aaa Bbb", "Ccc Ddd"], "name"),
+        ("Project name", ["Main Street", "Long Quay"], "FREE_TEXT"),
         ("Prénom", ["x"], "name"),
         ("E-mail address", [""], "contact"),
         ("How can we reach you?", ["a@example.org", "b@example.org"], "contact"),
@@ -131,7 +133,9 @@ def test_fifty_real_rows_get_the_roles_that_all_of_them_do(public_data, tmp_path
 NAME_HEADERS = """Name2|Name.1|What’s your name?|Please tell us your name|Participant name|Contact person name
 Name and organisation|RecipientLastName|firstName|Vor- und Nachname|Name, Vorname|Nome e cognome|Imię i nazwisko
 Nombre completo|Namn|Navn|Nimi|Jméno|Név|Ονοματεπώνυμο|Име|Contact person
-Nom de famille|Full name (will not be shown)"""
+Nom de famille|Full name (will not be shown)
+Voor- en achternaam|För- och efternamn|Etu- ja sukunimi|Ime in priimek|Име и фамилия|Όνομα και επώνυμο
+Vezeték- és keresztnév|Nom du répondant|Consultee name|Full legal name"""
 CONTACT_HEADERS = "Mobile number|Contact number|Numéro de téléphone|Address line 1|Anschrift|IP Address|Zip/Postal Code"
 
 

@@ -252,3 +252,47 @@ def test_data_from_a_newer_release_is_refused(load, store):
     store.control.insert_one({"_id": "format", "format_version": 99})
     with pytest.raises(BadInput, match="newer Hemicycle"):
         load([HEADER, *ROWS])
+
+
+def test_a_later_export_without_names_unmasks_nothing(load, store):
+    load.put("files/paper.txt", [["Text"]])
+    load(
+        [["id", "Surname", "Comments", "Upload"], ["1", "Testlast", "I, Testlast, object.", "paper.txt"]],
+        consultation="c",
+        attachments="files/",
+    )
+    before = store.attachments.find_one()
+    load([["id", "Comments", "Upload"], ["1", "I, Testlast, object.", "paper.txt"]], consultation="c")
+    assert (stored(store)["c_1_001"], store.attachments.find_one()) == ("I, [name], object.", before)
+
+
+def test_a_respondent_who_turns_anonymous_loses_organisation_and_files(load, store, files):
+    load.put("files/Testorg.txt", [["Text"]])
+    header = ["id", "Organisation", "Privacy", "Comments", "Upload"]
+    load(
+        [header, ["1", "Testorg", "Public", "Testorg objects.", "Testorg.txt"]], consultation="c", attachments="files/"
+    )
+    load([["id", "Privacy", "Agree?"], ["1", "Anonymous", "No"]], consultation="c")
+    assert stored(store)["c_1_001"] == "[organisation] objects."
+    assert "Testorg" not in str([list(each.find()) for each in (store.responses, store.feedbacks, store.attachments)])
+    assert not list(files.root.with_name("attachments").rglob("*.txt"))
+
+
+@pytest.mark.parametrize("cell", ["b.txt", "b.txt; a.txt"])
+def test_a_file_stays_when_its_neighbours_go_or_move(load, store, files, cell):
+    for name in "ab":
+        load.put(f"files/{name}.txt", [[name]])
+    for names in "a.txt; b.txt", cell:
+        load([["id", "Upload"], ["R.1", names]], consultation="c", attachments="files/")
+    kept = {
+        row["name"]: (files.root.with_name("attachments") / row["uploaded"]).read_text()[0]
+        for row in store.attachments.find()
+    }
+    assert kept == {name: name[0] for name in cell.split("; ")}
+
+
+def test_a_stored_response_keeps_its_claim_to_a_file(load, store):
+    load.put("files/paper.txt", [["Text"]])
+    for feedback_id in "R1", "R2":
+        load([["id", "Upload"], [feedback_id, "paper.txt"]], consultation="c", attachments="files/")
+    assert {row["feedback_id"]: row["status"] for row in store.attachments.find()} == {"R1": "waiting", "R2": "missing"}

@@ -126,3 +126,14 @@ def test_silence_is_given_up_on_but_a_late_delivery_still_counts(exchange):
     assert (set(exchange.outcome().values()), exchange.resumed) == ({"FAILED"}, [True])
     exchange.call({"result": exchange.result})
     assert exchange.outcome() == TRANSLATED
+
+
+def test_an_answer_cut_short_is_not_whole():
+    source = "Erstens brauchen wir mehr Busse. Zweitens sind die Preise zu hoch. Drittens fehlen Radwege."
+    assert unpack(pack(["First, we need more buses."], "salt"), [source], "salt") is None
+
+
+def test_a_late_delivery_for_a_withdrawn_text_only_frees_its_slot(exchange, store):
+    store.answers_lane.translated.delete_one({"text": "Guten Tag"})
+    assert (exchange.call({"result": exchange.result}), exchange.outcome()) == (200, {"Gute Nacht": "SENT"})
+    assert store.translation_slots.find_one()["holder"] is None

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shared.text.novelty import novelty
-from shared.text.stock_replies import is_stock_reply
+from shared.text.stock_replies import is_stock_reply, points_to_attachment
 from shared.text.terms import Wording, name_themes
 from shared.text.themes import NO_THEME, best_theme, fit_to_themes
 from shared.text.vectors import unit
@@ -55,3 +55,22 @@ def test_stock_replies_give_no_view(text):
 @pytest.mark.parametrize("text", ["No cars", "Weapons", "See to it that fares fall", "Find a response to rising rents"])
 def test_short_views_are_not_stock_replies(text):
     assert not is_stock_reply(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "points"),
+    [
+        ("Details in the recommendation paper attached.", True),
+        ("Please find attached the input from Example Holdings.", True),
+        ("Siehe Anlage", True),
+        ("Voir PJ", True),
+        ("Patrz załącznik", True),
+        ("See written response", True),
+        ("See above", False),
+        ("Enclosed bike parking is needed at every station.", False),
+        ("I oppose the enclosed shopping mall.", False),
+        ("Cars should be banned from the centre; our evidence is attached.", False),
+    ],
+)
+def test_only_an_answer_with_no_view_of_its_own_points_to_an_attachment(text, points):
+    assert points_to_attachment(text) == points

@@ -46,8 +46,9 @@ def receive(ticket: str, body: bytes, query: Mapping[str, str], store: Store, wo
 def _store_translations(request: Document, callback: Callback, store: Store) -> bool:
     lane = store.lane(request["answers"][0])
     stored = documents.fetch(lane.translated, request["keys"], ["text"])
-    sources = [stored[key]["text"] for key in request["keys"]]
-    parts = unpack(callback.document, sources, request["_id"]) if callback.document else None
+    # Where a text has been withdrawn since, the document can no longer be verified.
+    sources = [row["text"] for row in stored.values()] if len(stored) == len(request["keys"]) else []
+    parts = unpack(callback.document, sources, request["_id"]) if callback.document and sources else None
     if parts is not None:
         mark_translated(lane, dict(zip(request["keys"], parts, strict=True)), callback.request_id)
     return parts is not None

@@ -24,6 +24,8 @@ from shared.text.packing import pack
 LEASE_TIMEOUTS = 2
 # A batch that gets no slot for this many timeouts is left to the next run.
 PATIENCE_TIMEOUTS = 12
+# So is one whose requests fail this often in a row. Each may have been accepted, and so holds a slot.
+OUTAGES = 3
 
 
 class Service(Protocol):
@@ -51,10 +53,14 @@ class Sender:
         except QuotaExceeded:
             self.workflow.resume(turn.token, {"finished": False, "pause": pause})
             return
-        except TryAgain:
-            # The document may have been accepted, in which case its callback comes during the pause.
-            self.workflow.resume(turn.token, {"finished": False, "pause": 2 * pause})
-            return
+        except TryAgain as error:
+            if waiting[0]["outages"] + 1 < OUTAGES:
+                self.store.lane(ids[0]).staged.update_many({"_id": {"$in": list(ids)}}, {"$inc": {"outages": 1}})
+                # The document may have been accepted, in which case its callback comes during the pause.
+                self.workflow.resume(turn.token, {"finished": False, "pause": 2 * pause})
+                return
+            run.note_problem(str(error))
+            self._give_up(waiting)
         except Refused as error:
             run.note_problem(str(error))
             self._give_up(waiting)
@@ -66,7 +72,7 @@ class Sender:
         lane = self.store.lane(ids[0])
         staged = documents.fetch(lane.staged, ids)
         if len(staged) < len(ids):
-            state = {"language": language, "attempts": 0, "document_size": len(ids), "last_sent": now()}
+            state = {"language": language, "attempts": 0, "outages": 0, "document_size": len(ids), "last_sent": now()}
             staged = {key: row | state for key, row in documents.fetch(lane.sources, ids).items()}
             documents.put(lane.staged, staged.values())
         lacking = records.lacking(lane, self.name, list(staged.values()))
@@ -96,7 +102,7 @@ class Sender:
             self.store.translation_requests.delete_one({"_id": reference})
             free_slot(self.store.translation_slots, reference)
             raise
-        lane.staged.update_many(group, {"$set": {"last_sent": now()}})
+        lane.staged.update_many(group, {"$set": {"last_sent": now(), "outages": 0}})
         records.mark(lane, keys, {"request-id": request_id})
 
     def _give_up(self, answers: Sequence[Document]) -> None:
