@@ -14,9 +14,10 @@ from shared.documents.limits import MAX_BYTES, Unreadable
 from shared.feedback.attachments.matching import Supply, name_key
 from shared.feedback.columns import apply_overrides, infer_columns, place_questions
 from shared.feedback.estimating import estimate
-from shared.feedback.export import Export, Response
+from shared.feedback.export import Export
 from shared.feedback.model import QuestionType
 from shared.feedback.overrides import read_overrides
+from shared.feedback.reading import Response
 from shared.feedback.texts import Text
 from shared.text.language import LocalDetector
 

@@ -1,68 +1,16 @@
-"""An export, which is one or more tables with a row for each response, read as responses."""
+"""An export: one or more tables with a row for each response, and what their columns hold."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
 
-from shared.datasets.dates import AmbiguousDate, find_order, parse_date
-from shared.datasets.rows import BadRow, DateOrder, Row
+from shared.datasets.rows import DateOrder, Row
 from shared.datasets.tables import Table
-from shared.errors import BadInput
-from shared.feedback.model import HIDDEN_FILE, Column, Metadata, Question, QuestionType, Respondent, fold
+from shared.feedback.model import Column, Question
 from shared.feedback.overrides import column_keys
-from shared.feedback.privacy import EMAIL, Mask, mask_contacts
 from shared.feedback.profiles import Profile
-from shared.feedback.respondents import is_anonymous, read_respondent
+from shared.feedback.reading import Reading, RowReader
 from shared.hashing import digest
 from shared.sequences import batched
-
-# OpenSearch takes an `_id` of 512 bytes, of which this is one part.
-LONGEST_ID_BYTES = 300
-NEXT_FILE = re.compile(r"[;|\n]|(?<=\.\w{3}),|(?<=\.\w{4}),|, ?(?=https?://)")
-DISPUTED = "another row has the same id and other content"
-WITHDRAWN = re.compile(r"rejected|withdrawn|unpublished", re.I)
-
-
-class Upload(NamedTuple):
-    """`name` is as the row gives it, to find the file by. Only `shown` is ever stored."""
-
-    order: str
-    name: str
-    shown: str
-
-
-@dataclass(frozen=True)
-class Response:
-    """`answers` and the export's own `translations` are masked, by question order. `asked` has every column's order."""
-
-    feedback_id: str
-    respondent: Respondent
-    answers: dict[str, str]
-    translations: dict[str, str]
-    uploads: list[Upload]
-    asked: frozenset[str]
-    mask: Mask
-    # Hashes of the cells as they came, for the questions that are not closed.
-    sources: dict[str, str]
-    # The export has no names to mask, so what an earlier one masked is better kept.
-    masks_less: bool
-
-
-class SetAside(NamedTuple):
-    """An `unreadable` row might have held a response.
-
-    A row that `withdraws` removes the response stored under its id, and an empty one `clears` its own questions.
-    """
-
-    file: str
-    line: int
-    reason: str
-    feedback_id: str = ""
-    unreadable: bool = False
-    withdraws: bool = False
-    clears: frozenset[str] = frozenset()
 
 
 class Export:
@@ -92,180 +40,12 @@ class Export:
         questions: Mapping[str, Question],
         date_order: DateOrder | None,
         anonymous: set[str],
-    ) -> "Reading":
+    ) -> Reading:
         """`anonymous` has the ids that stay so in a file which does not say."""
         by_key = {column.key: column for column in columns}
         return Reading(
             [
-                _Reader(table, [by_key[key] for key in keys], questions, self.profiles, date_order, anonymous)
+                RowReader(table, [by_key[key] for key in keys], questions, self.profiles, date_order, anonymous)
                 for table, keys in zip(self.tables, self.keys, strict=True)
             ]
         )
-
-
-class Reading:
-    def __init__(self, readers: Sequence["_Reader"]) -> None:
-        self.readers = readers
-        contents: dict[str, str] = {}
-        self.disputed = set()
-        for reader in readers:
-            for row in reader.table if Metadata.ID in reader.metadata else ():
-                if isinstance(row, Row) and (given := reader.given_id(row)):
-                    content = reader.content_id(row)
-                    if contents.setdefault(given, content) != content:
-                        self.disputed.add(given)
-
-    def responses(self) -> Iterator[Response | SetAside]:
-        """One item for each row."""
-        for item in self._rows():
-            yield item if isinstance(item, SetAside) else item[0].read(*item[1:])
-
-    def named_files(self) -> Iterator[tuple[str, list[str]]]:
-        for item in self._rows():
-            if not isinstance(item, SetAside):
-                reader, row, feedback_id = item
-                yield feedback_id, [name for at in reader.upload_columns for name in _file_names(row.cells[at])]
-
-    def _rows(self) -> Iterator[tuple["_Reader", Row, str] | SetAside]:
-        seen: Counter[str] = Counter()
-        for reader in self.readers:
-            name = reader.table.name
-            for row in reader.table:
-                if isinstance(row, BadRow):
-                    yield SetAside(name, row.line, row.reason, unreadable=True)
-                    continue
-                given = reader.given_id(row)
-                # Without ids, equal rows are different people who gave the same answers.
-                feedback_id = given or reader.content_id(row)
-                seen[feedback_id] += 1
-                if not given and seen[feedback_id] > 1:
-                    feedback_id = f"{feedback_id}-{seen[feedback_id]}"
-                if len(given.encode()) > LONGEST_ID_BYTES:
-                    yield SetAside(name, row.line, f"the id is longer than {LONGEST_ID_BYTES} bytes", unreadable=True)
-                elif given in self.disputed:
-                    yield SetAside(name, row.line, DISPUTED, given, unreadable=True)
-                elif given and seen[given] > 1:
-                    yield SetAside(name, row.line, "an exact repeat of another row", given)
-                else:
-                    yield reader, row, feedback_id
-
-
-class _Reader:
-    """Reads the rows of one table."""
-
-    def __init__(
-        self,
-        table: Table,
-        columns: Sequence[Column],
-        questions: Mapping[str, Question],
-        profiles: Mapping[str, Profile],
-        date_order: DateOrder | None,
-        anonymous: set[str],
-    ) -> None:
-        self.table = table
-        self.anonymous = anonymous
-        self.by_key = sorted((column.key, at) for at, column in enumerate(columns))
-        self.upload_columns = [at for at, column in enumerate(columns) if column.role == QuestionType.FILE_UPLOAD]
-        self.translations = [
-            (questions[column.parent].order, at)
-            for at, column in enumerate(columns)
-            if column.role == Metadata.TRANSLATION and column.parent
-        ]
-        self.metadata = {column.role: at for at, column in enumerate(columns) if isinstance(column.role, Metadata)}
-        self.names = [at for at, column in enumerate(columns) if column.role == Metadata.NAME]
-        self.contacts = [at for at, column in enumerate(columns) if column.role == Metadata.CONTACT]
-        self.questions = [
-            (at, questions[column.key], _shared_choices(questions[column.key], profiles[column.key]))
-            for at, column in enumerate(columns)
-            if column.key in questions
-        ]
-        self.asked = frozenset(question.order for _, question, _ in self.questions)
-        self.date_order = date_order or self._find_date_order()
-
-    def given_id(self, row: Row) -> str:
-        value = row.cells[self.metadata[Metadata.ID]] if Metadata.ID in self.metadata else ""
-        return digest(value.lower(), size=8) if EMAIL.search(value) else value
-
-    def content_id(self, row: Row) -> str:
-        """The same for a row whose columns have moved."""
-        return digest(*(f"{key}={row.cells[at]}" for key, at in self.by_key if row.cells[at]), size=8)
-
-    def read(self, row: Row, feedback_id: str) -> Response | SetAside:
-        cells = {role: row.cells[at] for role, at in self.metadata.items()}
-        status = cells.get(Metadata.STATUS, "")
-        if found := WITHDRAWN.search(status):
-            reason = f"{found[0].lower()} at its source"
-            return SetAside(self.table.name, row.line, reason, feedback_id, withdraws=True)
-        anonymous = feedback_id in self.anonymous
-        if Metadata.PRIVACY in cells:
-            anonymous = is_anonymous(self.table.header[self.metadata[Metadata.PRIVACY]], cells[Metadata.PRIVACY])
-        anonymous |= "anonym" in status.lower()
-        details = [(row.cells[at], "[contact]") for at in self.contacts if len(row.cells[at]) > 5]
-        if anonymous:
-            hidden = Metadata.ORGANISATION, Metadata.REGISTER_NUMBER
-            details += [(cells.get(role, ""), "[organisation]") for role in hidden]
-        mask = Mask([row.cells[at] for at in self.names], details)
-        answers: dict[str, str] = {}
-        uploads: list[Upload] = []
-        sources = {}
-        for at, question, shared in self.questions:
-            text, order = row.cells[at], question.order
-            if text and not shared:
-                sources[order] = digest(feedback_id, text, size=8)
-            if question.type != QuestionType.FILE_UPLOAD:
-                if text:
-                    answers[order] = text if text in shared else mask(text)
-            elif names := _file_names(text):
-                shown = [HIDDEN_FILE if anonymous else mask(name) for name in names]
-                uploads += [Upload(order, *pair) for pair in zip(names, shown, strict=True)]
-                answers[order] = ";".join(shown)
-        if not answers:
-            return SetAside(self.table.name, row.line, "no question is answered", feedback_id, clears=self.asked)
-        translations = {
-            order: mask(row.cells[at]) for order, at in self.translations if row.cells[at] and order in answers
-        }
-        respondent = read_respondent(cells, anonymous, self.date_order, mask)
-        return Response(
-            feedback_id,
-            respondent,
-            answers,
-            translations,
-            uploads,
-            self.asked,
-            mask,
-            sources,
-            not (self.names or anonymous),
-        )
-
-    def _find_date_order(self) -> DateOrder:
-        if Metadata.DATE not in self.metadata:
-            return "dmy"
-        at = self.metadata[Metadata.DATE]
-        lines = {row.cells[at]: row.line for row in self.table if isinstance(row, Row)}
-        try:
-            return find_order(lines)
-        except AmbiguousDate as error:
-            readings = " or ".join(
-                f"{date:%d %B}" for order in ("dmy", "mdy") if (date := parse_date(error.value, order))
-            )
-            raise BadInput(
-                f"{self.table.name}, line {lines[error.value]}: the date {error.value[:40]} could be {readings};"
-                " say which with --date-order dmy or --date-order mdy."
-            ) from None
-
-
-def _shared_choices(question: Question, profile: Profile) -> frozenset[str]:
-    """Choices are the questionnaire's words, so they need no mask. A value given just once may have been typed."""
-    if not question.type.closed:
-        return frozenset()
-    folded: Counter[str] = Counter()
-    for value, count in profile.values.items():
-        folded[fold(value)] += count
-    return frozenset(value for value in profile.values if folded[fold(value)] > 1 and mask_contacts(value) == value)
-
-
-def _file_names(cell: str) -> list[str]:
-    """Have Your Say's API lists attachments as JSON."""
-    if cell.startswith("[{") or cell == "[]":
-        return re.findall(r"""["']fileName["']: ?["'](.*?)["'][,}]""", cell)
-    return [name for name in map(str.strip, NEXT_FILE.split(cell)) if name]

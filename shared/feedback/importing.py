@@ -10,7 +10,7 @@ from shared.errors import BadInput
 from shared.feedback.attachments.storing import Uploads
 from shared.feedback.columns import apply_overrides, infer_columns, list_choices, place_questions
 from shared.feedback.events import RunInput
-from shared.feedback.export import Export, Response, SetAside
+from shared.feedback.export import Export
 from shared.feedback.model import (
     Column,
     Consultation,
@@ -20,6 +20,7 @@ from shared.feedback.model import (
     attachment_id,
 )
 from shared.feedback.overrides import read_overrides
+from shared.feedback.reading import Response, SetAside
 from shared.feedback.store import Store
 from shared.feedback.writing import Writer
 from shared.sequences import weighed

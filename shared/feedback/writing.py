@@ -8,7 +8,6 @@ from shared.connectors.documents import Document
 from shared.errors import BadInput
 from shared.feedback.attachments.matching import Supply
 from shared.feedback.attachments.storing import Uploads, labels
-from shared.feedback.export import Response
 from shared.feedback.forgetting import forget
 from shared.feedback.model import (
     HIDDEN_FILE,
@@ -20,6 +19,7 @@ from shared.feedback.model import (
     response_id,
 )
 from shared.feedback.privacy import Mask
+from shared.feedback.reading import Response
 from shared.feedback.store import Store
 from shared.hashing import digest
 

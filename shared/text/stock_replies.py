@@ -39,7 +39,8 @@ OWN_WORDS = 0.2
 
 def is_stock_reply(text: str) -> bool:
     words = _words(text)
-    if words is None:
+    # A long row of question marks is text that some program could not encode.
+    if words is None or text.count("?") > 10:
         return False
     plain = " ".join(words).casefold()
     return not plain or plain in NOTHING or plain == "as above" or _points(words, ELSEWHERE) or _points(words, DOCUMENT)

@@ -52,7 +52,9 @@ def test_stock_replies_give_no_view(text):
     assert is_stock_reply(text)
 
 
-@pytest.mark.parametrize("text", ["No cars", "Weapons", "See to it that fares fall", "Find a response to rising rents"])
+@pytest.mark.parametrize(
+    "text", ["No cars", "?? ?????? ??? ????", "Weapons", "See to it that fares fall", "Find a response to rising rents"]
+)
 def test_short_views_are_not_stock_replies(text):
     assert not is_stock_reply(text)
 

@@ -13,8 +13,8 @@ from shared.connectors.files import Files, checksum, write_json
 from shared.documents.limits import MAX_BYTES
 from shared.feedback.attachments import layout
 from shared.feedback.attachments.matching import Supply, name_key
-from shared.feedback.export import Response
 from shared.feedback.model import AttachmentStatus, attachment_id, response_id
+from shared.feedback.reading import Response
 from shared.feedback.store import Store
 from shared.hashing import digest
 
