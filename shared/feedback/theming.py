@@ -57,6 +57,6 @@ def find_themes(ids: Iterable[str], consultation_id: str, order: str, recipe: Re
 
 def _unlike(views: Views, rows: list[int], fit: Matrix) -> list[int]:
     """A theme's most typical answers first, with a leaning to those in English, and without near copies."""
-    best = sorted(rows, key=lambda row: -float(fit[row]) - 0.15 * (views.texts[row].english is not None))[:TYPICAL]
+    best = sorted(rows, key=lambda row: -float(fit[row]) - 0.25 * (views.texts[row].english is not None))[:TYPICAL]
     copies_of_earlier = np.tril(views.vectors[best] @ views.vectors[best].T > NEAR_COPY, -1)
     return [row for row, copies in zip(best, copies_of_earlier, strict=True) if not copies.any()]

@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Protocol
 
-from shared.text.sentences import sentences
-
 # English seldom has under 70% of its source's characters, or over twice its bytes.
 SHORTEST, LONGEST, SLACK = 0.45, 4.0, 12
 LOOP_WORDS, LOOP_REPEATS = 3, 4
@@ -18,11 +16,9 @@ class Translator(Protocol):
 
 
 def plausible_size(translation: str, source: str) -> bool:
-    """Catches a translation that was cut short or ran on, by its size and by its number of sentences."""
-    if not translation or len(translation) < SHORTEST * len(source) - SLACK:
-        return False
-    too_long = len(translation.encode()) > LONGEST * len(source.encode()) + SLACK
-    return not too_long and 2 * len(sentences(translation)) + 1 >= len(sentences(source))
+    """Catches a translation that was cut short or ran on. Counting sentences would refuse too many sound ones."""
+    too_short = not translation or len(translation) < SHORTEST * len(source) - SLACK
+    return not too_short and len(translation.encode()) <= LONGEST * len(source.encode()) + SLACK
 
 
 def loops(translation: str, source: str) -> bool:

@@ -95,3 +95,15 @@ def test_a_folder_that_lacks_a_file_is_named(tmp_path):
     (tmp_path / "config.json").write_text('{"model_type": "t5"}')
     with pytest.raises(BadInput, match=r"has no model\.safetensors"):
         prepare_translator(str(tmp_path), tmp_path / "converted")
+
+
+def test_translations_by_people_pass_the_checks(public_data):
+    texts = {path.stem: path.read_text("utf-8").split("\n") for path in (public_data / "labelled/ntrex").glob("*.txt")}
+    passed = [is_sound(*pair) for lines in texts.values() for pair in zip(texts["en"], lines, strict=True) if all(pair)]
+    assert np.mean(passed) > 0.999
+
+
+def test_a_translation_may_punctuate_otherwise():
+    assert is_sound(
+        '"We need more buses today. We need lower fares too. We need lanes for cycling. We need quiet."', SENTENCE * 2
+    )

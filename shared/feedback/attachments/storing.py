@@ -52,41 +52,21 @@ class Uploads:
         shown = Counter(upload.shown.casefold() for upload in response.uploads)
         versions = {}
         for label, upload, path in zip(labels(response), response.uploads, paths, strict=True):
-            key = attachment_id(owner, label)
-            earlier_mask, _, earlier_file = before.get(label, "").partition(":")
-            stored = self.store.attachments.find_one({"_id": key}, ["uploaded"]) if earlier_file else None
-            if not path and stored and "uploaded" not in stored and not response.respondent.anonymous:
-                versions[label] = before[label]
-                continue
-            if not path and not (stored and "uploaded" in stored):
+            # Equal names, such as those of an anonymous respondent, need a place each.
+            name = upload.shown if shown[upload.shown.casefold()] == 1 else f"{digest(label, size=3)}-{upload.shown}"
+            record = _record(attachment_id(owner, label), consultation_id, response.feedback_id, upload.shown)
+            target = layout.key(consultation_id, layout.UPLOADED, response.feedback_id, name)
+            earlier = before.get(label, "")
+            if path:
+                with self.source.reading(self.prefix + path) as file:
+                    versions[label] = self._store(record, file, target, response, earlier, force)
+            elif earlier.partition(":")[2]:
+                versions[label] = self._keep(record, target, response, earlier, force)
+            else:
                 problem = AMBIGUOUS if supply.is_ambiguous(upload.name) else None
                 versions[label] = f"{digest(upload.shown, str(problem), size=8)}:"
-                if force or versions[label] != before.get(label):
-                    self.remove([key] * (label in before))
-                    self.put_missing(key, consultation_id, response.feedback_id, upload.shown, problem)
-                continue
-            files, source = (self.source, self.prefix + path) if path else (self.bucket, (stored or {})["uploaded"])
-            mask = digest(key, upload.shown, str(response.mask.spec), size=8)
-            if not path and not force and (mask == earlier_mask or response.masks_less):
-                versions[label] = before[label]
-                continue
-            with files.reading(source) as original, TemporaryDirectory() as scratch:
-                content = checksum(original)
-                versions[label] = (
-                    f"{earlier_mask if response.masks_less and content == earlier_file else mask}:{content}"
-                )
-                if force or versions[label] != before.get(label):
-                    # The stored file is about to be removed, and may be the source.
-                    file = original if path else Path(shutil.copy(original, scratch))
-                    self.remove([key])
-                    name = (
-                        upload.shown
-                        if shown[upload.shown.casefold()] == 1
-                        else f"{digest(label, size=3)}-{upload.shown}"
-                    )
-                    target = layout.key(consultation_id, layout.UPLOADED, response.feedback_id, name)
-                    record = _record(key, consultation_id, response.feedback_id, upload.shown)
-                    documents.put(self.store.attachments, [record | self._copy(file, target, response)])
+                if force or versions[label] != earlier:
+                    self.put_missing(record["_id"], consultation_id, response.feedback_id, upload.shown, problem)
         return versions
 
     def put_missing(
@@ -101,13 +81,33 @@ class Uploads:
         self.bucket.delete([key for row in stored if "uploaded" in row for key in layout.all_keys(row["uploaded"])])
         documents.delete(self.store.attachments, ids)
 
-    def _copy(self, file: Path, target: str, response: Response) -> Document:
+    def _keep(self, record: Document, target: str, response: Response, earlier: str, force: bool) -> str:
+        """A file that was not supplied again is read again from its stored copy, if there is more to mask."""
+        stored = self.store.attachments.find_one({"_id": record["_id"]}, ["uploaded"]) or {}
+        if not force and (response.masks_less or earlier.startswith(_mask_version(record, response))):
+            return earlier
+        if "uploaded" not in stored:
+            self.put_missing(record["_id"], record["consultation_id"], record["feedback_id"], record["name"])
+            return ":"
+        with self.bucket.reading(stored["uploaded"]) as original, TemporaryDirectory() as scratch:
+            return self._store(record, Path(shutil.copy(original, scratch)), target, response, earlier, force)
+
+    def _store(self, record: Document, file: Path, target: str, response: Response, earlier: str, force: bool) -> str:
+        """Returns the version, which is `<what is masked>:<the file's checksum>`."""
+        content = checksum(file)
+        version = f"{_mask_version(record, response)}:{content}"
+        if not force and (version == earlier or (response.masks_less and earlier.endswith(content))):
+            return earlier
+        self.remove([record["_id"]])
         if file.stat().st_size > MAX_BYTES:
-            return {"status": AttachmentStatus.UNREADABLE, "problem": f"it is larger than {MAX_BYTES // 2**20} MiB"}
-        with self.bucket.writing(target) as path:
-            shutil.copyfile(file, path)
-        write_json(self.bucket, layout.beside(target, layout.MASKS, ".json"), response.mask.spec)
-        return {"status": AttachmentStatus.WAITING, "problem": None, "uploaded": target}
+            state = {"status": AttachmentStatus.UNREADABLE, "problem": f"it is larger than {MAX_BYTES // 2**20} MiB"}
+        else:
+            with self.bucket.writing(target) as path:
+                shutil.copyfile(file, path)
+            write_json(self.bucket, layout.beside(target, layout.MASKS, ".json"), response.mask.spec)
+            state = {"status": AttachmentStatus.WAITING, "uploaded": target}
+        documents.put(self.store.attachments, [record | state])
+        return version
 
 
 def labels(response: Response) -> list[str]:
@@ -121,5 +121,9 @@ def labels(response: Response) -> list[str]:
     return found
 
 
+def _mask_version(record: Document, response: Response) -> str:
+    return digest(record["_id"], record["name"], str(response.mask.spec), size=8)
+
+
 def _record(key: str, consultation_id: str, feedback_id: str, name: str) -> Document:
-    return {"_id": key, "consultation_id": consultation_id, "feedback_id": feedback_id, "name": name}
+    return {"_id": key, "consultation_id": consultation_id, "feedback_id": feedback_id, "name": name, "problem": None}
