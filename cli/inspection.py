@@ -92,7 +92,7 @@ def doctor(options: Namespace) -> int:
         state = f"{free:.0f} GB free" if writable else "not writable"
         report(subject, f"{folder} ({state})", fault=not writable or free < LEAST_FREE_GB)
     try:
-        settings = Settings.read(os.environ)
+        settings = Settings.read({"HEMICYCLE_TRANSLATOR": "local", **os.environ})
         if settings.translator == "etranslation":
             settings.check_etranslation()
         report("settings", f"analyser {settings.analyser}, translator {settings.translator}")

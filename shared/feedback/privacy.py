@@ -25,7 +25,8 @@ MANY_DIGITS = re.compile(r"\d(?:\D{0,3}\d){6}")
 
 CAPITAL = "".join(letter for letter in map(chr, range(0x500)) if letter.isupper())
 CAPITALISED = rf"[{CAPITAL}](?:\.|[\w'’-]{{0,30}})"
-PERSON = rf"{CAPITALISED}(?: (?:(?:van|von|de|der|den|di|da|del|la|le|du) ){{0,2}}{CAPITALISED}){{0,3}}"
+TITLE = r"(?:(?:Dr|Mr|Mrs|Ms|Prof)\. )?"
+PERSON = rf"{TITLE}{CAPITALISED}(?: (?:(?:van|von|de|der|den|di|da|del|la|le|du) ){{0,2}}{CAPITALISED}){{0,3}}"
 CLOSINGS = (
     r"(?:kind|best|warm) regards|(?:regards|sincerely(?: yours)?|respectfully(?: submitted)?)(?=[,\n])|best wishes"
     r"|yours (?:sincerely|faithfully|truly)|(?:freundlichen?|besten?|viele) gr(?:ü|ue)(?:ß|ss)en?|cordialement"
@@ -35,6 +36,15 @@ CLOSINGS = (
 OPENINGS = r"my name is|mein name ist|je m['’]appelle|me llamo|mi nombre es|mi chiamo|mijn naam is|nazywam się"
 SIGNATURE = re.compile(rf"(\b(?i:{CLOSINGS})[,.!]?\s{{1,8}}){PERSON}(?=[ .\t]*(?:[,(\n]|$))")
 INTRODUCTION = re.compile(rf"(\b(?i:{OPENINGS}) ){PERSON}")
+LAST_LINES = re.compile(
+    rf"(?:[.!?,\"”)][ \t]*\n\s{{0,9}})(?P<name>\[name]|{PERSON})(?P<below>[ \t]*(?:\n[^\n]{{0,70}}){{0,4}})\Z"
+)
+# A line with a postcode, or with a house number at either end of a street's name.
+ADDRESS_LINE = re.compile(
+    rf"^(?:.*\b\d{{5}}\b.*|.*\b\d{{4}} [{CAPITAL}].*|\d{{1,5}}\w?,? {CAPITALISED} {CAPITALISED}.*)$", re.M
+)
+NOT_A_SIGNATURE = re.compile(r"\b(thanks?|you|regards|please|stop|save|no|not|our|the|now|act|dank|merci)\b", re.I)
+SHORTEST_LETTER = 200
 # Parts of a name that identify nobody, and what people type in place of a name.
 # fmt: off
 NOT_NAMES = frozenset({
@@ -84,7 +94,7 @@ class Mask:
                 spans = [found.span() for found in _name_pattern(self.words).finditer(plain) if _is_name(found)]
                 bounds = [0, *(place for span in spans for place in span), len(text)]
                 text = "[name]".join(text[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True))
-        return INTRODUCTION.sub(r"\1[name]", SIGNATURE.sub(r"\1[name]", text))
+        return _mask_last_lines(INTRODUCTION.sub(r"\1[name]", SIGNATURE.sub(r"\1[name]", text)))
 
 
 def mask_contacts(text: str) -> str:
@@ -94,6 +104,20 @@ def mask_contacts(text: str) -> str:
         text = IBAN.sub(_hide_account, text)
         text = PHONE.sub("[phone]", LABELLED_PHONE.sub(r"\1[phone]", text))
     return text
+
+
+def _mask_last_lines(text: str) -> str:
+    """A letter may end in a name on a line of its own, with no closing above it and an address below."""
+    found = LAST_LINES.search(text, max(0, len(text) - 500)) if "\n" in text else None
+    if not found:
+        return text
+    below = ADDRESS_LINE.sub("[contact]", found["below"])
+    if found["name"] != "[name]":
+        after_a_letter = found.start() > SHORTEST_LETTER and not found["below"].strip()
+        unlike_a_name = " " not in found["name"] or found["name"].isupper() or NOT_A_SIGNATURE.search(found["name"])
+        if unlike_a_name or ORGANISATION_WORDS.search(found["name"]) or not (after_a_letter or below != found["below"]):
+            return text
+    return f"{text[: found.start('name')]}[name]{below}"
 
 
 def _stem(word: str) -> str:

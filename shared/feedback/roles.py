@@ -42,6 +42,7 @@ ASKS_FOR_PRIVACY = re.compile(
     r"\b(you|i)\b.{0,30}\b(remain|stay|be) anonym|\b(your|my) (name|response|contribution|answers?|submission)\b"
     r".{0,40}\b(anonym|confidential|publish)|\bpublish (your|my) (name|response|contribution)"
 )
+KEPT_PRIVATE = re.compile(r"\([^()]{0,200}\b(will|shall) not be (made )?(public|published|disclosed|shared)\b", re.I)
 FULL_NAME = re.compile(PERSON)
 PERSONAL = (Metadata.NAME, Metadata.CONTACT)
 CONTACT_VALUE = re.compile(rf"{EMAIL.pattern}|(\d{{1,3}}\.){{3}}\d{{1,3}}|\+\d[\d ()./-]{{7,20}}")
@@ -60,6 +61,8 @@ def metadata_role(header: str, profile: Profile) -> Metadata | None:
         role = Metadata.PRIVACY
     if role is None and may_ask_for_a_name(header) and profile.share(FULL_NAME.fullmatch) > 0.6:
         return Metadata.NAME
+    if role is None and KEPT_PRIVATE.search(header):
+        return Metadata.IGNORE
     if role != Metadata.ID and profile.share(CONTACT_VALUE.fullmatch) > 0.6:
         return Metadata.CONTACT
     if not header and profile.share(str.isdigit) == bool(profile.answers):

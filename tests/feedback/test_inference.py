@@ -40,6 +40,7 @@ def role_of(header, values):
         ("Your view", [LETTER[:-1] + " and our lakes"] * 26 + ["a", "b", "c"], "FREE_TEXT"),
         ("Tenant name", ["Aaa Bbb", "Ccc Ddd"], "name"),
         ("Project name", ["Main Street", "Long Quay"], "FREE_TEXT"),
+        ("Your team (will not be published)", ["Red", "Blue"], "ignore"),
         ("Prénom", ["x"], "name"),
         ("E-mail address", [""], "contact"),
         ("How can we reach you?", ["a@example.org", "b@example.org"], "contact"),

@@ -56,3 +56,23 @@ def test_a_name_is_masked_without_its_accents_and_when_declined():
 def test_an_organisation_in_a_name_column_is_masked_only_as_a_whole():
     text = "European transport needs a forum, says the European Transport Forum."
     assert Mask(["European Transport Forum"])(text) == "European transport needs a forum, says the [name]."
+
+
+LETTER = "Keep the clean air rule as it is. " * 8 + "Do not weaken it.\n\n"
+
+
+@pytest.mark.parametrize(
+    ("ending", "masked"),
+    [
+        ("Otherfirst Otherlast", "[name]"),
+        ("Dr. Otherfirst Otherlast", "[name]"),
+        ("Otherfirst Otherlast \n1 Test Street\nTesttown, OH 00000", "[name] \n[contact]\n[contact]"),
+        ("Sincerely,\nOtherfirst Otherlast\n1000 Testtown", "Sincerely,\n[name]\n[contact]"),
+        ("Thank You",) * 2,
+        ("CLEAN AIR MATTERS",) * 2,
+        ("European Cyclists Federation",) * 2,
+        ("Main Points\nFewer cars\n3 new tram lines",) * 2,
+    ],
+)
+def test_a_signature_and_address_that_end_a_letter_are_masked(ending, masked):
+    assert MASK(LETTER + ending) == LETTER + masked
