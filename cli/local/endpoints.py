@@ -5,6 +5,7 @@ import math
 import secrets
 import threading
 import time
+from abc import ABC, abstractmethod
 from base64 import b64encode
 from collections import deque
 from collections.abc import Callable, Mapping
@@ -29,7 +30,7 @@ class Reply:
     headers: Mapping[str, str] = field(default_factory=dict)
 
 
-class Endpoint:
+class Endpoint(ABC):
     """Binds at once, so that its address can be given out before it knows how to answer."""
 
     def __init__(self, port: int = 0) -> None:
@@ -67,8 +68,8 @@ class Endpoint:
         self.server = Server(("127.0.0.1", port), Handler)
         self.address = f"http://127.0.0.1:{self.server.server_port}"
 
-    def answer(self, path: str, query: str, body: bytes) -> Reply:
-        raise NotImplementedError
+    @abstractmethod
+    def answer(self, path: str, query: str, body: bytes) -> Reply: ...
 
     def __enter__(self) -> Self:
         threading.Thread(target=self.server.serve_forever, args=[0.02], daemon=True).start()

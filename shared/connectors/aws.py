@@ -1,8 +1,14 @@
 """AWS clients. boto3 is imported on first use, since a local run's workers may never need it."""
 
 import json
+from collections.abc import Iterator, Set
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
+
+from shared.errors import TryAgain
+
+PASSING = frozenset({"InternalServerException", "ThrottlingException", "TooManyRequestsException"})
 
 
 @cache
@@ -12,6 +18,19 @@ def client(service: str) -> Any:
 
     # Standard mode backs off on throttling, which Comprehend applies without a fixed rate.
     return boto3.client(service, config=Config(retries={"mode": "standard", "total_max_attempts": 10}))
+
+
+@contextmanager
+def passing_faults(service: str, codes: Set[str] = PASSING) -> Iterator[None]:
+    """Turns an error with one of these codes, which outlasted the client's own retries, into TryAgain."""
+    from botocore.exceptions import ClientError
+
+    try:
+        yield
+    except ClientError as error:
+        if (code := error.response["Error"]["Code"]) in codes:
+            raise TryAgain(f"{service} kept answering {code}.") from None
+        raise
 
 
 def read_secret(name: str) -> dict[str, Any]:

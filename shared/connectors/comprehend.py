@@ -5,9 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from botocore.exceptions import ClientError
-
-from shared.errors import TryAgain
+from shared.connectors import aws
 from shared.sequences import batched
 from shared.text.analysis import UNKNOWN, Analysis, Entity, Sentiment, overall_sentiment
 from shared.text.language_rules import decide, words_of
@@ -18,7 +16,6 @@ DOCUMENT_BYTES = 5000
 LANGUAGES = frozenset({"en", "es", "fr", "de", "it", "pt", "ar", "hi", "ja", "ko", "zh", "zh-TW"})
 # Some text fails every time, so an item is not retried for ever.
 ITEM_ATTEMPTS = 3
-PASSING = {"InternalServerException", "ThrottlingException", "TooManyRequestsException"}
 
 Result = dict[str, Any]
 
@@ -76,12 +73,8 @@ class Comprehend:
                 break
             time.sleep(0.2 * attempt)
             for batch in batched(missing, BATCH):
-                try:
+                with aws.passing_faults("Comprehend"):
                     reply = getattr(self.client, operation)(TextList=batch, **options)
-                except ClientError as error:
-                    if (code := error.response["Error"]["Code"]) in PASSING:
-                        raise TryAgain(f"Comprehend kept answering {code}.") from None
-                    raise
                 # Failed items are absent from the list, so a position in it means nothing.
                 results.update((batch[result["Index"]], result) for result in reply["ResultList"])
         return results

@@ -9,8 +9,8 @@ from typing import Any
 
 from botocore.exceptions import ClientError
 
+from shared.connectors import aws
 from shared.connectors.files import Files
-from shared.errors import TryAgain
 from shared.hashing import digest
 
 MOST_TOPICS = 100
@@ -63,13 +63,11 @@ class TopicJobs:
 
     def _call(self, operation: str, **arguments: object) -> Any:
         try:
-            return getattr(self.client, operation)(**arguments)
+            with aws.passing_faults("Comprehend"):
+                return getattr(self.client, operation)(**arguments)
         except ClientError as error:
-            code = error.response["Error"]["Code"]
-            if code in ("InternalServerException", "ThrottlingException", "TooManyRequestsException"):
-                raise TryAgain(f"Comprehend kept answering {code}.") from None
             # Which error a newer account gets is not documented.
-            raise JobFailed(f"it was refused with {code}") from None
+            raise JobFailed(f"it was refused with {error.response['Error']['Code']}") from None
 
 
 def _rows(archive: tarfile.TarFile, name: str) -> Iterator[list[str]]:

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from botocore.exceptions import ClientError
-
-from shared.errors import TryAgain
+from shared.connectors import aws
 from shared.hashing import digest
 from shared.sequences import weighed
 from shared.text.packing import MARKER_BYTES, pack, unpack
@@ -13,7 +11,7 @@ from shared.text.sentences import split_by_bytes
 from shared.text.translation import plausible_size
 
 REQUEST_BYTES = 10_000
-PASSING = {"InternalServerException", "ServiceUnavailableException", "ThrottlingException", "TooManyRequestsException"}
+PASSING = aws.PASSING | {"ServiceUnavailableException"}
 # The service's Portuguese is Brazilian unless it is told otherwise.
 CODES = {"pt": "pt-PT"}
 
@@ -47,12 +45,8 @@ class AmazonTranslate:
         return english.strip()
 
     def _call(self, text: str, language: str) -> str:
-        try:
+        with aws.passing_faults("Amazon Translate", PASSING):
             reply = self.client.translate_text(
                 Text=text, SourceLanguageCode=CODES.get(language, language), TargetLanguageCode="en"
             )
-        except ClientError as error:
-            if (code := error.response["Error"]["Code"]) in PASSING:
-                raise TryAgain(f"Amazon Translate kept answering {code}.") from None
-            raise
         return str(reply["TranslatedText"])

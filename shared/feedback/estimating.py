@@ -8,7 +8,7 @@ from math import ceil
 from shared.connectors.comprehend import BATCH, DOCUMENT_BYTES, LANGUAGES
 from shared.connectors.translate import REQUEST_BYTES, requests_for
 from shared.feedback.grouping import DOCUMENT_CHARACTERS, batch_characters
-from shared.feedback.staging import TEXTS_A_BATCH, spread
+from shared.feedback.staging import detection_batches
 from shared.feedback.texts import Text, TranslationStatus
 from shared.sequences import weighed
 from shared.text.language_rules import words_of
@@ -34,7 +34,7 @@ def estimate(
 ) -> list[Cost]:
     """Each list holds distinct texts. A translation not yet made is taken to be as long as its source."""
     worded = [words for text in [*answers, *attachments] if not text.wordless and (words := words_of(text.original))]
-    costs = [_comprehend("language", spread(worded, ceil(len(worded) / TEXTS_A_BATCH)), 1)]
+    costs = [_comprehend("language", detection_batches(worded), 1)]
     foreign: dict[tuple[bool, str], list[str]] = defaultdict(list)
     for of_files, texts in enumerate([answers, attachments]):
         for text in texts if translator != "none" else ():

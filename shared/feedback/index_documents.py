@@ -11,6 +11,7 @@ from shared.feedback.model import DAMAGED, HIDDEN_FILE, AttachmentStatus, Consul
 from shared.feedback.populations import per_million
 from shared.feedback.texts import Text
 from shared.text.analysis import ENTITY_TYPES
+from shared.text.catalogue import DOCUMENT_TERMS
 
 # DORIS's four kinds of user, from Have Your Say's types.
 USER_TYPES = {
@@ -23,7 +24,6 @@ USER_TYPES = {
 # DORIS cut answers at this size and flagged them. The flag stays, though the text is analysed whole.
 LONG_TEXT_BYTES = 5000
 EXCERPT_CHARACTERS = 2000
-MOST_TOPICS = 30
 
 
 class IndexDocuments:
@@ -127,7 +127,7 @@ def _attachment_fields(attachments: list[Document]) -> Document:
     texts = [Text(row["text"], row["language"], row["translation"]) for row in read]
     english = "\n\n".join(text.english for text in texts if text.english) or None
     topics = _distinct(term for terms in zip_longest(*(row["topics"] for row in read)) for term in terms if term)[
-        :MOST_TOPICS
+        :DOCUMENT_TERMS
     ]
     in_english = [
         layout.beside(row["uploaded"], layout.TRANSLATED if text.translation else layout.EXTRACTED)

@@ -35,10 +35,11 @@ def verify_index(consultations: Iterable[Consultation], index: Index, store: Sto
     """Removes withdrawn answers, checks the count, and only then moves the mark."""
     uuid = index.ensure(DEFINITION)
     for consultation in consultations:
-        if index.count(OWNER, consultation.id) != consultation.answers:
+        found = index.count(OWNER, consultation.id)
+        if found != consultation.answers:
             current = set(store.answer_ids(consultation.id))
             index.delete([key for key in index.ids(OWNER, consultation.id) if key not in current])
-        found = index.count(OWNER, consultation.id)
+            found = index.count(OWNER, consultation.id)
         mark = IndexMark(uuid=uuid, revision=consultation.revision) if found == consultation.answers else IndexMark()
         store.consultations.update_one({"_id": consultation.id}, {"$set": {"indexed": mark.model_dump()}})
         if found != consultation.answers:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from math import ceil
 
 from shared.connectors.documents import PAGE
 from shared.connectors.files import Files
@@ -39,7 +40,7 @@ def stage(run: Run, recipe: Recipe, store: Store, files: Files) -> Staged:
 
     # Ordered by hash, so that batches do not depend on the order of the rows.
     ids = [texts[text_hash] for text_hash in sorted(texts)]
-    detection.add_all("DISTINCT_TEXT", spread(ids, -(-len(ids) // TEXTS_A_BATCH)))
+    detection.add_all("DISTINCT_TEXT", detection_batches(ids))
     return Staged(
         changed=bool(behind),
         attachments=extraction.publish(),
@@ -49,8 +50,9 @@ def stage(run: Run, recipe: Recipe, store: Store, files: Files) -> Staged:
     )
 
 
-def spread(ids: Sequence[str], batches: int) -> list[Sequence[str]]:
+def detection_batches(ids: Sequence[str]) -> list[Sequence[str]]:
     """Consecutive batches of equal size."""
+    batches = ceil(len(ids) / TEXTS_A_BATCH)
     return [ids[len(ids) * number // batches : len(ids) * (number + 1) // batches] for number in range(batches)]
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from shared.connectors import documents
 from shared.connectors.documents import FORMAT_VERSION, Collection, Database, Document
 from shared.errors import BadInput
-from shared.feedback.model import Consultation, answer_id, is_attachment
+from shared.feedback.model import Consultation, QuestionType, answer_id, is_attachment
 from shared.sequences import batched, weighed
 
 
@@ -76,13 +76,13 @@ class Store:
 
     def answer_ids(self, consultation_id: str) -> Iterator[str]:
         for response in self.scan(self.responses, consultation_id, ["answers"]):
-            yield from (answer_id(response["_id"], order) for order in sorted(response["answers"], key=int))
+            yield from _answer_ids(response)
 
     def processed_responses(self, consultation_id: str) -> Iterator[list[Document]]:
         """Each response's processed answers, in the order of the questions."""
         responses = self.scan(self.responses, consultation_id, ["answers"])
         for page in weighed(responses, lambda response: len(response["answers"]), documents.PAGE):
-            ids = [[answer_id(row["_id"], order) for order in sorted(row["answers"], key=int)] for row in page]
+            ids = list(map(_answer_ids, page))
             found = {row["_id"]: row for row in self.read_processed(key for keys in ids for key in keys)}
             yield from ([found[key] for key in keys] for keys in ids)
 
@@ -95,9 +95,23 @@ class Store:
                 answer["attachments"] = [found[key] for key in answer["attachments"]]
             yield from page
 
+    def theme_records(self, consultation: Consultation) -> list[Document]:
+        """One for each open question."""
+        orders = [question.order for question in consultation.questions if question.type == QuestionType.FREE_TEXT]
+        return list(documents.fetch(self.themes, (answer_id(consultation.id, order) for order in orders)).values())
+
     def delete_answers(self, ids: list[str]) -> None:
         for collection in self.feedbacks, self.processed:
             documents.delete(collection, ids)
+
+
+def quoted_ids(theme_records: Iterable[Document]) -> list[str]:
+    """The answers that the report quotes, for a theme or as novel."""
+    return [key for row in theme_records for part in [*row["themes"], row["novel"]] for key in part["quotes"]]
+
+
+def _answer_ids(response: Document) -> list[str]:
+    return [answer_id(response["_id"], order) for order in sorted(response["answers"], key=int)]
 
 
 def _within(consultation_id: str) -> Document:

@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 
-from shared.connectors import documents
 from shared.connectors.documents import Document
-from shared.feedback.model import DAMAGED, Consultation, QuestionType, answer_id
-from shared.feedback.store import Store
+from shared.feedback.model import DAMAGED, Consultation, QuestionType
+from shared.feedback.store import Store, quoted_ids
 from shared.feedback.texts import Recipe, translations
 
 
@@ -105,10 +104,8 @@ def ranked(counts: Counter[str], most: int | None = None) -> list[tuple[str, int
 
 def read_findings(consultation: Consultation, recipe: Recipe, store: Store) -> dict[str, Findings]:
     """By question order. A quote is a processed answer, with its translation where only quotes were translated."""
-    orders = [question.order for question in consultation.questions if question.type == QuestionType.FREE_TEXT]
-    records = documents.fetch(store.themes, (answer_id(consultation.id, order) for order in orders)).values()
-    ids = (key for row in records for part in [*row["themes"], row["novel"]] for key in part["quotes"])
-    quotes = {row["_id"]: row for row in store.read_processed(ids)}
+    records = store.theme_records(consultation)
+    quotes = {row["_id"]: row for row in store.read_processed(quoted_ids(records))}
     if recipe.quote_translator:
         english = translations(store.answers_lane, recipe.quote_translator, (row["text"] for row in quotes.values()))
         for row in quotes.values():

@@ -23,6 +23,8 @@ DIMENSIONS = 384
 # One Apache-2.0 model for every official language, Irish and Maltese included.
 TRANSLATION_MODEL = "Helsinki-NLP/opus-mt-tc-bible-big-mul-deu_eng_fra_por_spa"
 TESSERACT_VERSION = "5.5"
+# DORIS's limit on `attachment_topics`.
+DOCUMENT_TERMS = 30
 
 # spaCy's models for most other EU languages carry copyleft or non-commercial licences.
 SPACY_MODELS = {"en": "en_core_web_sm", "de": "de_core_news_sm"}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from stopwordsiso import stopwords
 
+from shared.text.catalogue import DOCUMENT_TERMS
 from shared.text.language_rules import words_of
 
 # The library's English list also holds "research", "information" and "system", which name themes here.
@@ -28,7 +29,6 @@ when where whether which while who whom whose why will with within without won w
 TOKEN = re.compile(r"[^\W\d_]\w*(?:-\w+)*|[^\w\s]|\n|\d+")
 KEY_TERMS = 8
 LABEL_TERMS = 3
-DOCUMENT_TERMS = 30
 
 
 class Wording(NamedTuple):

@@ -16,7 +16,8 @@ from shared.feedback.store import Store
 from shared.feedback.texts import Recipe, Text, describe
 from shared.hashing import digest
 from shared.sequences import batched
-from shared.text.terms import DOCUMENT_TERMS, Wording, document_terms, words_in
+from shared.text.catalogue import DOCUMENT_TERMS
+from shared.text.terms import Wording, document_terms, words_in
 
 LONGEST_PAUSE = 60
 

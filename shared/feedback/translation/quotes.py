@@ -8,9 +8,8 @@ from shared.connectors.files import Files
 from shared.errors import TryAgain
 from shared.feedback.batches import Plan
 from shared.feedback.events import Manifest
-from shared.feedback.model import QuestionType, answer_id
 from shared.feedback.monitoring import Run
-from shared.feedback.store import Store
+from shared.feedback.store import Store, quoted_ids
 from shared.feedback.texts import Recipe, TranslationStatus
 from shared.feedback.translation.records import lacking
 from shared.sequences import weighed
@@ -24,10 +23,7 @@ def plan_quotes(run: Run, recipe: Recipe, prepare_model: Callable[[], object], s
     by_language: dict[str, dict[str, str]] = defaultdict(dict)
     behind = []
     for consultation_id in run.record()["consultations"] if recipe.quote_translator else ():
-        questions = store.consultation(consultation_id).questions
-        open_ones = [answer_id(consultation_id, row.order) for row in questions if row.type == QuestionType.FREE_TEXT]
-        records = documents.fetch(store.themes, open_ones).values()
-        ids = [key for row in records for part in [*row["themes"], row["novel"]] for key in part["quotes"]]
+        ids = quoted_ids(store.theme_records(store.consultation(consultation_id)))
         quotes = [
             row
             for row in documents.fetch(
