@@ -7,7 +7,7 @@ from shared.feedback.model import answer_id
 from shared.feedback.store import Store
 from shared.feedback.texts import Recipe
 from shared.feedback.views import ThemeStatus, annotate, read_views
-from shared.text.novelty import novelty
+from shared.text.novelty.answers import score_answers
 
 QUOTES = 3
 # A few words are far from everything, without saying anything new.
@@ -20,7 +20,9 @@ def score_novelty(ids: Iterable[str], consultation_id: str, order: str, recipe: 
     by_score: dict[float | None, list[str]] = defaultdict(list)
     by_score[0.0] += views.left_out[ThemeStatus.NO_COMMENT]
     by_score[None] += views.left_out[ThemeStatus.NOT_ANALYSED]
-    scores = [round(float(score), 3) for score in novelty(views.vectors, list(map(len, views.senders)))]
+    wordings, languages = [text.original for text in views.texts], [text.language for text in views.texts]
+    found = score_answers(wordings, languages, views.vectors, list(map(len, views.senders)))
+    scores = [round(novelty.score, 3) for novelty in found]
     for score, senders in zip(scores, views.senders, strict=True):
         by_score[score] += senders
     annotate(store, ((senders, {"novelty": score}) for score, senders in by_score.items()))
