@@ -25,7 +25,8 @@ UNFINISHED = f"{keys.UPLOADS}unfinished.json"
 
 
 def analyse(options: Namespace) -> int:
-    tables = [*options.files, *filter(None, [options.columns])]
+    edited = {name: vars(options)[name] for name in ("columns", "codebook") if vars(options)[name]}
+    tables = [*options.files, *edited.values()]
     for path in tables:
         inputs.check_input(path)
     if options.estimate:
@@ -39,8 +40,11 @@ def analyse(options: Namespace) -> int:
     with _workspace() as workspace:
         inputs.clear_uploads(workspace)
         uploaded = [inputs.upload(path, number, workspace) for number, path in enumerate(tables)]
-        given = {name: vars(options)[name] for name in ("consultation", "title", "date_order", "replace")}
-        given |= {"files": uploaded[: len(options.files)], "columns": uploaded[-1] if options.columns else None}
+        given = {name: vars(options)[name] for name in ("consultation", "title", "date_order", "replace", "rediscover")}
+        given |= {
+            "files": uploaded[: len(options.files)],
+            **dict(zip(edited, uploaded[len(options.files) :], strict=True)),
+        }
         given["attachments"] = inputs.upload_attachments(attachments, workspace) if attachments else None
         job = {
             "input": given,
@@ -70,6 +74,7 @@ def _settings(options: Namespace) -> dict[str, str]:
         "HEMICYCLE_TRANSLATOR": options.translator or fallback or "local",
         "HEMICYCLE_TRANSLATE": options.translate,
         "HEMICYCLE_TRANSLATION_MODEL": str(Path(model).resolve()) if model and Path(model).is_dir() else model,
+        "HEMICYCLE_CAMPAIGN_SIZE": None if options.campaign_size is None else str(options.campaign_size),
     }
     return {name: value for name, value in chosen.items() if value}
 

@@ -22,6 +22,7 @@ def conclude(record: dict[str, Any], out: Path) -> None:
     if any("same id" in reason for reason in reasons):
         say("If rows with one id are different people, give the id column the role `ignore` with --columns.")
     _report_attachments(record, out)
+    _report_findings(record, out)
     for message in *record.get("problems", []), *filter(None, [record.get("notice")]):
         say(message)
     if not record["models"]["translator"]:
@@ -45,6 +46,19 @@ def _report_attachments(record: dict[str, Any], out: Path) -> None:
         say(f"Files in the attachments folder that no response could be matched with: {unclaimed:,}.")
 
 
+def _report_findings(record: dict[str, Any], out: Path) -> None:
+    if sizes := {row["campaign_id"]: int(row["size"]) for row in _rows(out / "campaigns.csv")}:
+        say(f"Campaigns: {len(sizes):,}, the largest of {max(sizes.values()):,}. {out / 'campaigns.csv'} lists them.")
+    if "codebook" in record.get("themes_from", {}):
+        say("Answers are coded against your codebook. It is kept for later runs, until you pass --rediscover.")
+    elif "earlier_run" in record.get("themes_from", {}):
+        say("Answers joined the themes of an earlier run. --rediscover finds them anew.")
+    if unknown := record.get("unknown_examples"):
+        listed = ", ".join(sorted(unknown)[:MOST_LISTED]) + (", …" if len(unknown) > MOST_LISTED else "")
+        say(f"These examples in the codebook have no answer to their question, and are left out: {listed}.")
+
+
 def _rows(path: Path) -> list[dict[str, str]]:
+    csv.field_size_limit(2**31 - 1)
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))

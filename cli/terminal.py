@@ -15,6 +15,8 @@ BARS = {
     "embed": "Embeddings",
     "analyse": "Analysis",
     "process": "Answers",
+    "copies": "Copies",
+    "campaigns": "Campaigns",
     "themes": "Themes",
     "novelty": "Novelty",
     "quotes": "Quotes",

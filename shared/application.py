@@ -38,6 +38,7 @@ def recipe_for(settings: Settings) -> Recipe:
         analyser=catalogue.ANALYSERS[settings.analyser],
         encoder=catalogue.ENCODER,
         topics="comprehend" if settings.topics_role else "own-1",
+        campaign_size=settings.campaign_size,
     )
 
 

@@ -7,7 +7,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
 
 from shared.errors import BadInput
-from shared.text.catalogue import TRANSLATION_MODEL
+from shared.text.catalogue import CAMPAIGN_SIZE, TRANSLATION_MODEL
 
 PREFIX = "HEMICYCLE_"
 
@@ -33,6 +33,7 @@ class Settings(BaseModel):
     translate: Literal["quotes", "all"] = "quotes"
     translation_model: str = TRANSLATION_MODEL
     translation_languages: str = ""
+    campaign_size: int = Field(CAMPAIGN_SIZE, ge=2)
 
     etranslation_url: str = "https://language-tools.ec.europa.eu/etranslation/api"
     etranslation_secret: str = ""

@@ -6,6 +6,7 @@ import numpy as np
 
 from shared.connectors import documents
 from shared.connectors.documents import Document
+from shared.errors import CountMismatch
 from shared.feedback.store import Store
 from shared.feedback.texts import Recipe, describe_answers, read_answers, result_record, results
 from shared.text.catalogue import DIMENSIONS
@@ -37,6 +38,14 @@ def stored_embeddings(store: Store, name: str, texts: Iterable[str]) -> dict[str
         text: Embedding(np.frombuffer(found["vectors"], "<f2").reshape(-1, DIMENSIONS), found["lengths"])
         for text, found in results(store.embeddings, name, texts).items()
     }
+
+
+def read_embeddings(store: Store, name: str, texts: Sequence[str]) -> list[Embedding]:
+    """For texts that an earlier step embedded."""
+    found = stored_embeddings(store, name, texts)
+    if not found.keys() >= set(texts):
+        raise CountMismatch("A text has no stored embedding.")
+    return [found[text] for text in texts]
 
 
 def embed_answers(ids: Iterable[str], recipe: Recipe, embedder: Embedder, store: Store) -> None:

@@ -8,7 +8,7 @@ from shared.datasets.rows import DateOrder
 
 
 class RunInput(BaseModel):
-    """An execution's input. `files` and `columns` are keys in the processing bucket, and `attachments` is a prefix."""
+    """An execution's input. `files`, `columns` and `codebook` are keys in the bucket; `attachments` is a prefix."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -19,6 +19,8 @@ class RunInput(BaseModel):
     attachments: str | None = None
     date_order: DateOrder | None = None
     replace: bool = False
+    codebook: str | None = None
+    rediscover: bool = False
 
 
 class RunEvent(BaseModel):
@@ -60,7 +62,9 @@ class Staged(BaseModel):
     attachments: Manifest
     texts: Manifest
     answers: Manifest
+    consultations: Manifest
     questions: Manifest
+    codebooks: bool
 
 
 class Grouped(BaseModel):

@@ -6,7 +6,7 @@ from shared.connectors import documents
 from shared.connectors.files import Files
 from shared.feedback.batches import Plan, read_ids, read_manifest
 from shared.feedback.events import Grouped
-from shared.feedback.model import answer_id, answer_of, is_attachment
+from shared.feedback.model import answer_id, answer_of, is_attachment, response_of
 from shared.feedback.monitoring import Run
 from shared.feedback.store import Store
 from shared.feedback.texts import Recipe, describe_answers, read_answers
@@ -60,7 +60,7 @@ def batch_characters(total: int) -> int:
 
 def _stands_for_an_answer(attachment: str, store: Store) -> bool:
     """An attachment is embedded only where its respondent wrote "see attached"."""
-    owner = answer_of(attachment).rpartition("_")[0]
+    owner = response_of(answer_of(attachment))
     orders = documents.fetch(store.responses, [owner], ["answers"])[owner]["answers"]
     answers = read_answers(store, (answer_id(owner, order) for order in orders))
     return any(points_to_attachment(row["text"]) for row in answers.values())

@@ -39,6 +39,7 @@ class IndexDocuments:
             "consultation_title_t": title,
             "consultation_title_url": title,
         }
+        self.overall = consultation.overall_labels()
         self.by_order = {row.order: shared | _question_fields(row, consultation) for row in consultation.questions}
 
     def __call__(self, answer: Document) -> Document:
@@ -57,10 +58,15 @@ class IndexDocuments:
             "user.id": answer["feedback_id"],
             "user.type": kind and USER_TYPES.get(kind, "OTHER"),
         }
+        if campaign := answer.get("campaign"):
+            document |= {"campaign_id": campaign["id"], "campaign_size": campaign["size"]}
+            document["campaign_addition"] = answer["addition"]
         problem = "Cell was damaged by a spreadsheet" if answer["text"] in DAMAGED else None
         if answer["question_type"] == QuestionType.FREE_TEXT:
             text = Text(answer["text"], answer["language"], answer["translation"])
             document |= _free_text_fields(answer, text)
+            overall = (self.overall[answer["question_order"], label] for label in answer["themes"])
+            document["consultation_themes"] = list(dict.fromkeys(overall))
             problem = problem or _text_problem(text)
             if "stands_for" in answer:
                 document |= _attachment_fields(answer["attachments"])
@@ -100,6 +106,9 @@ def _free_text_fields(answer: Document, text: Text) -> Document:
         "freetext_sentiment": answer["sentiment"],
         "freetext_analyses": [name for name in ("sentiment", "entities", "key_phrases") if answer[name] is not None],
         "freetext_novelty": answer["novelty"],
+        "freetext_nearest": answer["nearest"],
+        "freetext_new_phrases": answer["new_phrases"],
+        "theme_confidence": answer["theme_confidence"],
         "theme_status": answer["theme_status"],
         "themes": answer["themes"],
         "translation_status": answer["translation_status"],

@@ -1,6 +1,8 @@
 """The ingest step: from files in the processing bucket to stored consultations."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from pydantic import ValidationError
@@ -13,6 +15,7 @@ from shared.feedback.events import RunInput
 from shared.feedback.model import CONSULTATION_ID, Consultation
 from shared.feedback.monitoring import Run
 from shared.feedback.store import Store
+from shared.feedback.themes.codebook import Entry, forget_themes, store_codebook
 from shared.hashing import digest
 
 # Raise this when the same file would be read differently, so that it is read again.
@@ -27,8 +30,10 @@ def ingest(run: Run, given: object, store: Store, files: Files, bucket: Files) -
     except ValidationError as error:
         first = error.errors()[0]
         raise BadInput(f"The run's input is not valid at {list(first['loc'])}: {first['msg']}.") from None
-    if options.files:
-        run.note_import(_ingest_files(options, store, files, bucket))
+    if options.codebook and options.rediscover:
+        raise BadInput("Give a codebook, or ask for the themes to be found again, but not both.")
+    if options.files or options.codebook or options.rediscover:
+        _ingest_named(run, options, store, files, bucket)
         return
     if options != RunInput():
         raise BadInput("Options need `files` to apply to.")
@@ -52,17 +57,44 @@ def ingest(run: Run, given: object, store: Store, files: Files, bucket: Files) -
             documents.put(store.intake, [{"_id": key, "version": version, "attachments": digest(beside)}])
 
 
+def _ingest_named(run: Run, options: RunInput, store: Store, files: Files, bucket: Files) -> None:
+    """A codebook can also be given alone, for a consultation that is stored."""
+    settle = _read_codebook(options.codebook, files) if options.codebook else None
+    if options.files:
+        run.note_import(consultation := _ingest_files(options, store, files, bucket))
+    elif stored := store.find_consultation({"_id": options.consultation, "importing": False}):
+        consultation = stored
+    else:
+        raise BadInput("Without `files`, `consultation` has to name one that is stored.")
+    if settle:
+        known = {row["feedback_id"] for row in store.scan(store.responses, consultation.id, ["feedback_id"])}
+        store_codebook(consultation, settle(consultation, known), store)
+    if options.rediscover:
+        forget_themes(consultation, store)
+
+
+def _read_codebook(key: str, files: Files) -> Callable[[Consultation, set[str]], dict[str, list[Entry]]]:
+    """It is read before the export, so that a fault in its form is named at once."""
+    from shared.datasets.tables import Table
+    from shared.feedback.themes.codebook_file import read_lines, settle_lines
+
+    with ExitStack() as stack:
+        return partial(settle_lines, read_lines(Table(_open(key, files, stack), PurePosixPath(key).name)))
+
+
+def _open(key: str, files: Files, stack: ExitStack) -> Path:
+    try:
+        return stack.enter_context(files.reading(key))
+    except FileNotFoundError:
+        raise BadInput(f"{key} does not exist.") from None
+
+
 def _ingest_files(options: RunInput, store: Store, files: Files, bucket: Files) -> Consultation:
     if options.consultation is not None and not CONSULTATION_ID.fullmatch(options.consultation):
         raise BadInput("A consultation's id takes up to 100 letters, digits, dots, hyphens and underscores.")
     with ExitStack() as stack:
-        paths = {}
-        for key in filter(None, [*options.files, options.columns]):
-            try:
-                paths[key] = stack.enter_context(files.reading(key))
-            except FileNotFoundError:
-                raise BadInput(f"{key} does not exist.") from None
-        settings = options.model_dump_json(exclude={"files", "columns"})
+        paths = {key: _open(key, files, stack) for key in filter(None, [*options.files, options.columns])}
+        settings = options.model_dump_json(exclude={"files", "columns", "codebook", "rediscover"})
         contents = [f"{PurePosixPath(key).name} {checksum(path)}" for key, path in paths.items()]
         contents.append(str(files.versions(options.attachments) if options.attachments else None))
         fingerprint = digest(READER_VERSION, settings, str(len(options.files)), *contents)

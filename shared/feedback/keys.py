@@ -9,7 +9,7 @@ TOPIC_JOBS = "topics-detection-jobs/"
 REPORTS = "reports/"
 
 FROM_IMPORT = ("set-aside.csv", "columns.csv")
-FROM_REPORT = ("answers.jsonl", "answers.xlsx", "report.html", "codebook.csv", "attachments.csv")
+FROM_REPORT = ("answers.jsonl", "answers.xlsx", "report.html", "codebook.csv", "campaigns.csv", "attachments.csv")
 
 
 def batches(run_id: str) -> str:

@@ -122,6 +122,13 @@ class IndexMark(BaseModel):
     revision: int = 0
 
 
+class OverallTheme(BaseModel):
+    """`parts` has the question order and the label of each theme that it joins."""
+
+    label: str
+    parts: list[tuple[str, str]]
+
+
 class Consultation(BaseModel):
     """`revision` rises with each change. The other revisions are marks that move only when their work is whole."""
 
@@ -140,6 +147,7 @@ class Consultation(BaseModel):
     indexed: IndexMark = IndexMark()
     recipe: str = ""
     partial: bool = False
+    overall_themes: list[OverallTheme] = []
 
     def parent_of(self, question: Question) -> Question | None:
         return next((other for other in self.questions if other.key == question.parent), None)
@@ -148,6 +156,10 @@ class Consultation(BaseModel):
         """The order of the first question of its matrix. A follow-up belongs to its parent's group."""
         stem = (self.parent_of(question) or question).stem
         return str(int(next(other.order for other in self.questions if other.stem == stem)))
+
+    def overall_labels(self) -> dict[tuple[str, str], str]:
+        """By question order and label."""
+        return {part: theme.label for theme in self.overall_themes for part in theme.parts}
 
     def question_text(self, question: Question) -> str:
         """A follow-up such as "Please specify" says nothing alone, so DORIS puts its parent in front."""
@@ -162,6 +174,18 @@ def response_id(consultation_id: str, feedback_id: str) -> str:
 
 def answer_id(response: str, order: str) -> str:
     return f"{response}_{order}"
+
+
+def response_of(answer: str) -> str:
+    return answer.rpartition("_")[0]
+
+
+def order_of(answer: str) -> str:
+    return answer.rpartition("_")[2]
+
+
+def feedback_id_of(answer: str, consultation_id: str) -> str:
+    return response_of(answer).removeprefix(f"{consultation_id}_")
 
 
 def attachment_id(response: str, label: str) -> str:

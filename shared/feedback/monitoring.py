@@ -31,7 +31,11 @@ STEPS = (
     "analyse",
     "process",
     "topics",
+    "copies",
+    "campaigns",
+    "codebook",
     "themes",
+    "overview",
     "novelty",
     "quotes",
     "plan",
@@ -103,6 +107,11 @@ class Run:
         """Something that the run goes on without, and that makes it partial."""
         room = self.key | {f"problems.{MOST_PROBLEMS}": {"$exists": False}}
         self.store.monitoring.update_one(room, {"$addToSet": {"problems": problem}})
+
+    def note_unknown_examples(self, feedback_ids: list[str]) -> None:
+        """Examples in a codebook that gave no answer to their question."""
+        listed = {"$each": feedback_ids[:MOST_PROBLEMS]}
+        self.store.monitoring.update_one(self.key, {"$addToSet": {"unknown_examples": listed}})
 
     def leave_unfinished(self, consultation_id: str, what: str) -> None:
         self.store.consultations.update_one({"_id": consultation_id}, {"$set": {"partial": True}})

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from shared.text.salutations import CLOSINGS
+
 EMAIL = re.compile(
     r"(?<![\w.+%-])[\w.+%-]{1,64} ?(?:@|\[at\]|\(at\)) ?[\w-]{1,63}(?:\.[\w-]{1,63}){0,6}\.[^\W\d_]{2,24}"
 )
@@ -27,12 +29,6 @@ CAPITAL = "".join(letter for letter in map(chr, range(0x500)) if letter.isupper(
 CAPITALISED = rf"[{CAPITAL}](?:\.|[\w'’-]{{0,30}})"
 TITLE = r"(?:(?:Dr|Mr|Mrs|Ms|Prof)\. )?"
 PERSON = rf"{TITLE}{CAPITALISED}(?: (?:(?:van|von|de|der|den|di|da|del|la|le|du) ){{0,2}}{CAPITALISED}){{0,3}}"
-CLOSINGS = (
-    r"(?:kind|best|warm) regards|(?:regards|sincerely(?: yours)?|respectfully(?: submitted)?)(?=[,\n])|best wishes"
-    r"|yours (?:sincerely|faithfully|truly)|(?:freundlichen?|besten?|viele) gr(?:ü|ue)(?:ß|ss)en?|cordialement"
-    r"|salutations distinguées|atentamente|saludos cordiales|un saludo|(?:cordiali|distinti|migliori) saluti"
-    r"|vriendelijke groet(?:en)?|cumprimentos|z poważaniem|med vänliga hälsningar|med venlig hilsen|s pozdravem"
-)
 OPENINGS = r"my name is|mein name ist|je m['’]appelle|me llamo|mi nombre es|mi chiamo|mijn naam is|nazywam się"
 SIGNATURE = re.compile(rf"(\b(?i:{CLOSINGS})[,.!]?\s{{1,8}}){PERSON}(?=[ .\t]*(?:[,(\n]|$))")
 INTRODUCTION = re.compile(rf"(\b(?i:{OPENINGS}) ){PERSON}")

@@ -29,12 +29,13 @@ def stage(run: Run, recipe: Recipe, store: Store, files: Files) -> Staged:
     run.note(consultations=[consultation.id for consultation in consultations], models=recipe.model_dump())
 
     answers, questions = Plan(run, files, "process"), Plan(run, files, "themes", "novelty")
+    wholes = Plan(run, files, "copies", "campaigns")
     texts: dict[str, str] = {}
     items: Counter[str] = Counter()
     extraction, detection = Plan(run, files, "extract"), Plan(run, files, "language")
     behind = [consultation for consultation in consultations if _is_behind(consultation, recipe, store)]
     for consultation in behind:
-        items += _stage_consultation(consultation, store, answers, questions, texts)
+        items += _stage_consultation(consultation, store, answers, questions, wholes, texts)
         _stage_attachments(consultation, store, extraction, detection)
     run.note(items=dict(items))
 
@@ -46,7 +47,9 @@ def stage(run: Run, recipe: Recipe, store: Store, files: Files) -> Staged:
         attachments=extraction.publish(),
         texts=detection.publish(),
         answers=answers.publish(),
+        consultations=wholes.publish(),
         questions=questions.publish(),
+        codebooks=any(store.count(store.codebooks, consultation.id) for consultation in behind),
     )
 
 
@@ -80,7 +83,7 @@ def _stage_attachments(consultation: Consultation, store: Store, extraction: Pla
 
 
 def _stage_consultation(
-    consultation: Consultation, store: Store, answers: Plan, questions: Plan, texts: dict[str, str]
+    consultation: Consultation, store: Store, answers: Plan, questions: Plan, wholes: Plan, texts: dict[str, str]
 ) -> Counter[str]:
     """Adds one answer for each distinct new text to `texts`. Returns the number staged of each type."""
     mark = consultation.processed_revision
@@ -107,4 +110,5 @@ def _stage_consultation(
     # One new answer can change the themes and the novelty of all the others to its question.
     for order in sorted(open_answers, key=lambda order: -len(open_answers[order])):
         questions.add("QUESTION", open_answers[order], consultation.id, order)
+    wholes.add("CONSULTATION", [key for ids in open_answers.values() for key in ids], consultation.id)
     return staged

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from shared.connectors import documents
 from shared.connectors.documents import FORMAT_VERSION, Collection, Database, Document
 from shared.errors import BadInput
-from shared.feedback.model import Consultation, QuestionType, answer_id, is_attachment
+from shared.feedback.model import Consultation, QuestionType, answer_id, is_attachment, response_of
 from shared.sequences import batched, weighed
 
 
@@ -39,6 +39,8 @@ class Store:
         self.embeddings = database["embeddings"]
         self.analyses = database["analyses"]
         self.themes = database["themes"]
+        self.codebooks = database["codebooks"]
+        self.campaigns = database["campaigns"]
         self.intake = database["intake"]
         self.monitoring = database["monitoring"]
         self.control = database["control"]
@@ -87,8 +89,14 @@ class Store:
             yield from ([found[key] for key in keys] for keys in ids)
 
     def read_processed(self, ids: Iterable[str]) -> Iterator[Document]:
-        """Processed answers, with the records of their `attachments` in place of the ids."""
-        for page in batched(documents.fetch(self.processed, ids).values(), 500):
+        """Processed answers, with the records of their `attachments` in place of the ids, and with their campaign."""
+        answers = documents.fetch(self.processed, ids)
+        responses = documents.fetch(self.responses, set(map(response_of, answers)), ["campaigns", "letters"])
+        if senders := {key: row for key, row in responses.items() if row.get("campaigns")}:
+            for key, answer in answers.items():
+                if response := senders.get(response_of(key)):
+                    answer |= _campaign_fields(response, answer["question_order"])
+        for page in batched(answers.values(), 500):
             linked = [answer for answer in page if "attachments" in answer]
             found = documents.fetch(self.attachments, {key for answer in linked for key in answer["attachments"]})
             for answer in linked:
@@ -100,14 +108,26 @@ class Store:
         orders = [question.order for question in consultation.questions if question.type == QuestionType.FREE_TEXT]
         return list(documents.fetch(self.themes, (answer_id(consultation.id, order) for order in orders)).values())
 
+    def campaign_records(self, consultation_id: str) -> list[Document]:
+        """The largest first."""
+        return sorted(self.scan(self.campaigns, consultation_id), key=lambda row: -row["size"])
+
+    def quoted_ids(self, consultation: Consultation) -> list[str]:
+        """The answers that the report quotes: for a theme, as novel, or as a campaign's letter."""
+        parts = (part for row in self.theme_records(consultation) for part in [*row["themes"], row["novel"]])
+        letters = (letter for row in self.campaign_records(consultation.id) for letter in row["letters"])
+        return [key for part in parts for key in part["quotes"]] + [letter["quote"] for letter in letters]
+
     def delete_answers(self, ids: list[str]) -> None:
         for collection in self.feedbacks, self.processed:
             documents.delete(collection, ids)
 
 
-def quoted_ids(theme_records: Iterable[Document]) -> list[str]:
-    """The answers that the report quotes, for a theme or as novel."""
-    return [key for row in theme_records for part in [*row["themes"], row["novel"]] for key in part["quotes"]]
+def _campaign_fields(response: Document, order: str) -> Document:
+    """An answer belongs to the campaign whose letter it holds, or else to its sender's largest."""
+    letter = response["letters"].get(order)
+    campaign = next(row for row in response["campaigns"] if not letter or row["id"] == letter["campaign"])
+    return {"campaign": campaign, "addition": (letter and letter["addition"]) or None}
 
 
 def _answer_ids(response: Document) -> list[str]:

@@ -12,7 +12,7 @@ from shared.feedback.model import DAMAGED, is_attachment
 from shared.feedback.store import Lane, Store
 from shared.hashing import digest
 from shared.text.analysis import UNKNOWN
-from shared.text.catalogue import ENCODER_LANGUAGES
+from shared.text.catalogue import CAMPAIGN_SIZE, ENCODER_LANGUAGES
 from shared.text.language_rules import words_of
 
 TRANSLATED = "TRANSLATED"
@@ -30,9 +30,11 @@ class Recipe(BaseModel):
     translatable: list[str] = []
     analyser: str
     encoder: str
-    themes: str = "average-linkage-1"
+    themes: str = "passages-1"
     topics: str = "own-1"
-    novelty: str = "nearest-answers-1"
+    novelty: str = "nearest-answers-2"
+    campaigns: str = "letters-1"
+    campaign_size: int = CAMPAIGN_SIZE
 
     @property
     def key(self) -> str:
@@ -84,6 +86,10 @@ class Text:
         if self.wordless:
             return None
         return self.original if self.language in ENCODER_LANGUAGES else self.translation
+
+    @property
+    def encodable_language(self) -> str:
+        return self.language if self.language and self.language in ENCODER_LANGUAGES else "en"
 
 
 def result_key(provider: str, text: str) -> str:

@@ -1,5 +1,7 @@
 """The report step: one of a consultation's output files."""
 
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 import orjson
@@ -8,11 +10,12 @@ from shared.connectors.files import Files
 from shared.datasets.writers import write_csv
 from shared.feedback import keys
 from shared.feedback.index_documents import IndexDocuments
-from shared.feedback.model import Consultation
+from shared.feedback.model import Consultation, fold
 from shared.feedback.store import Store
 from shared.feedback.texts import Recipe
+from shared.reporting.findings import read_findings
 from shared.reporting.page import write_page
-from shared.reporting.summary import Findings, read_findings, summarise
+from shared.reporting.summary import summarise
 from shared.reporting.workbook import write_workbook
 
 
@@ -24,12 +27,14 @@ def write_output(name: str, consultation: Consultation, recipe: Recipe, store: S
             case "answers.xlsx":
                 write_workbook(path, consultation, store.processed_responses(consultation.id))
             case "codebook.csv":
-                _write_codebook(path, consultation, read_findings(consultation, recipe, store))
+                _write_codebook(path, consultation, store)
+            case "campaigns.csv":
+                _write_campaigns(path, consultation, store)
             case "attachments.csv":
                 _write_attachments(path, consultation, store)
             case "report.html":
-                summary = summarise(consultation, store.processed_responses(consultation.id))
-                write_page(path, consultation, summary, read_findings(consultation, recipe, store), recipe)
+                counts = summarise(consultation, store.processed_responses(consultation.id))
+                write_page(path, consultation, counts, read_findings(consultation, recipe, store), recipe)
             case _:
                 raise ValueError(f"{name} is not one of {keys.FROM_REPORT}")
 
@@ -49,19 +54,42 @@ def _escape_line_breaks(lines: bytes) -> bytes:
     return lines
 
 
-def _write_codebook(path: Path, consultation: Consultation, findings: dict[str, Findings]) -> None:
+def _write_codebook(path: Path, consultation: Consultation, store: Store) -> None:
+    """Open questions with one text are told apart by their numbers."""
+    records = {record["question_order"]: record for record in store.theme_records(consultation)}
+    texts = {row.order: consultation.question_text(row) for row in consultation.questions if row.order in records}
+    used = Counter(map(fold, texts.values()))
     rows = (
         (
-            consultation.question_text(question),
-            theme.label,
-            ", ".join(theme.terms),
-            ";".join(quote["feedback_id"] for quote in theme.quotes),
+            text if used[fold(text)] == 1 and text else f"Q{int(order)}. {text}",
+            theme["label"],
+            theme["description"],
+            ";".join(theme["examples"]),
         )
-        for question in consultation.questions
-        if question.order in findings
-        for theme in findings[question.order].themes
+        for order, text in texts.items()
+        for theme in records[order]["themes"]
     )
     write_csv(path, ["question", "theme", "description", "examples"], rows)
+
+
+def _write_campaigns(path: Path, consultation: Consultation, store: Store) -> None:
+    """A row for each letter, and for each block of closed answers."""
+    rows = []
+    for campaign in store.campaign_records(consultation.id):
+        days = [date and date.date() for date in (campaign["first_date"], campaign["last_date"])]
+        start = [campaign["campaign_id"], campaign["size"], *days, _listed(campaign["countries"])]
+        for letter in campaign["letters"]:
+            number, languages = f"Q{int(letter['question_order'])}", _listed(letter["languages"])
+            rows.append([*start, "letter", letter["senders"], number, languages, letter["text"]])
+        for block in campaign["blocks"]:
+            answers = "\n".join(f"Q{int(order)}: {text}" for order, text in block["answers"])
+            rows.append([*start, "closed answers", block["senders"], None, None, answers])
+    header = "campaign_id,size,first_date,last_date,countries,kind,senders,question,languages,text"
+    write_csv(path, header.split(","), rows)
+
+
+def _listed(counts: Iterable[tuple[str, int]]) -> str:
+    return "; ".join(f"{name} ({count})" for name, count in counts)
 
 
 def _write_attachments(path: Path, consultation: Consultation, store: Store) -> None:

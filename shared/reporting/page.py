@@ -4,6 +4,7 @@ from collections import Counter
 from datetime import date, timedelta
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -11,15 +12,23 @@ from shared.feedback.countries import language_name
 from shared.feedback.model import Consultation
 from shared.feedback.populations import per_million
 from shared.feedback.texts import Recipe
-from shared.reporting.summary import Findings, Summary, ranked
+from shared.reporting.findings import Findings
+from shared.reporting.summary import Counts, Summary, ranked
 
 MOST_COLUMNS = 130
 TYPE_NAMES = {"NGO": "NGO", "EU_CITIZEN": "EU citizen", "NON_EU_CITIZEN": "Non-EU citizen"}
 
 
-def write_page(
-    path: Path, consultation: Consultation, summary: Summary, findings: dict[str, Findings], recipe: Recipe
-) -> None:
+class Profile(NamedTuple):
+    """Who answered, as the rows of four charts."""
+
+    types: list[tuple[str, int]]
+    countries: list[tuple[str, int, float]]
+    languages: list[tuple[str, int]]
+    timeline: list[tuple[date, int]]
+
+
+def write_page(path: Path, consultation: Consultation, counts: Counts, findings: Findings, recipe: Recipe) -> None:
     templates = Environment(
         loader=PackageLoader("shared.reporting"),
         autoescape=True,
@@ -34,24 +43,31 @@ def write_page(
         "type_name": _type_name,
         "share": _share,
     }
-    countries = [
-        (name, count, (per_million(code) or 0) * count) for (name, code), count in summary.countries.items() if name
-    ]
     page = templates.get_template("report.html").stream(
         consultation=consultation,
-        summary=summary,
+        summary=counts.everyone,
+        independent=counts.independent,
         findings=findings,
         recipe=recipe,
         groups=[
             list(rows)
             for _, rows in groupby(consultation.questions, lambda row: (row.stem, row.type.closed or row.order))
         ],
-        types=ranked(Counter({_type_name(kind): count for kind, count in summary.types.items() if kind})),
-        countries=sorted(countries, key=lambda row: (-row[1], row[0])),
-        languages=ranked(Counter({language_name(code): count for code, count in summary.languages.items()})),
-        timeline=_timeline(summary.days),
+        profile=_profile,
     )
     page.dump(str(path), encoding="utf-8")
+
+
+def _profile(summary: Summary) -> Profile:
+    countries = [
+        (name, count, (per_million(code) or 0) * count) for (name, code), count in summary.countries.items() if name
+    ]
+    return Profile(
+        ranked(Counter({_type_name(kind): count for kind, count in summary.types.items() if kind})),
+        sorted(countries, key=lambda row: (-row[1], row[0])),
+        ranked(Counter({language_name(code): count for code, count in summary.languages.items()})),
+        _timeline(summary.days),
+    )
 
 
 def _type_name(kind: str) -> str:

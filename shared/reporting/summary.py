@@ -1,27 +1,24 @@
 """The counts that the report and the workbook show."""
 
+from bisect import insort
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from typing import NamedTuple
 
 from shared.connectors.documents import Document
 from shared.feedback.model import DAMAGED, Consultation, QuestionType
-from shared.feedback.store import Store, quoted_ids
-from shared.feedback.texts import Recipe, translations
+
+ADDITIONS_SHOWN = 10
 
 
-@dataclass
-class Theme:
-    label: str
-    terms: list[str]
-    quotes: list[Document]
+class Addition(NamedTuple):
+    """What a campaign's sender added to its letter. The rarest sorts first."""
 
-
-@dataclass
-class Findings:
-    themes: list[Theme]
-    novel: list[Document]
+    commonness: float
+    feedback_id: str
+    text: str
 
 
 @dataclass
@@ -66,7 +63,10 @@ class QuestionSummary:
 
 @dataclass
 class Summary:
-    """`types`, `countries` and `days` count responses. `languages` and `translations` count free texts."""
+    """`types`, `countries`, `days` and `overall` count responses. `languages` and `translations` count free texts.
+
+    `added` counts each campaign's additions, and `additions` has its rarest.
+    """
 
     questions: dict[str, QuestionSummary]
     responses: int = 0
@@ -75,48 +75,60 @@ class Summary:
     days: Counter[date] = field(default_factory=Counter)
     languages: Counter[str] = field(default_factory=Counter)
     translations: Counter[str] = field(default_factory=Counter)
+    overall: Counter[str] = field(default_factory=Counter)
+    added: Counter[str] = field(default_factory=Counter)
+    additions: dict[str, list[Addition]] = field(default_factory=dict)
 
-    def add(self, answers: list[Document]) -> None:
+    def add(self, answers: list[Document], overall: Mapping[tuple[str, str], str]) -> None:
         respondent = answers[0]["respondent"]
         self.responses += 1
         self.types[respondent.get("type")] += 1
         self.countries[respondent.get("country"), respondent.get("country_code")] += 1
         if sent := respondent.get("date"):
             self.days[sent.date()] += 1
+        raised: set[str] = set()
         for answer in answers:
             self.questions[answer["question_order"]].add(answer)
             if answer["question_type"] == QuestionType.FREE_TEXT:
                 self.languages[answer["language"] or "unknown"] += 1
                 self.translations[answer["translation_status"]] += 1
+                raised.update(overall[answer["question_order"], label] for label in answer["themes"])
+                if answer.get("addition"):
+                    self._add_addition(answer)
+        self.overall.update(raised)
+
+    def _add_addition(self, answer: Document) -> None:
+        name = answer["campaign"]["id"]
+        self.added[name] += 1
+        shown = self.additions.setdefault(name, [])
+        if all(answer["addition"] != other.text for other in shown):
+            insort(shown, Addition(-(answer["novelty"] or 0), answer["feedback_id"], answer["addition"]))
+            del shown[ADDITIONS_SHOWN:]
 
 
-def summarise(consultation: Consultation, responses: Iterable[list[Document]]) -> Summary:
-    summary = Summary({question.order: QuestionSummary() for question in consultation.questions})
+class Counts(NamedTuple):
+    everyone: Summary
+    independent: Summary
+
+
+def summarise(consultation: Consultation, responses: Iterable[list[Document]]) -> Counts:
+    """With campaigns, and without any response of their senders."""
+    overall = consultation.overall_labels()
+    senders, independent = (Summary({row.order: QuestionSummary() for row in consultation.questions}) for _ in range(2))
     for answers in responses:
-        summary.add(answers)
-    return summary
+        (senders if "campaign" in answers[0] else independent).add(answers, overall)
+    _merge(senders, independent)
+    for order, question in senders.questions.items():
+        _merge(question, independent.questions[order])
+    return Counts(senders, independent)
+
+
+def _merge(total: Summary | QuestionSummary, other: Summary | QuestionSummary) -> None:
+    for name, value in vars(other).items():
+        if isinstance(value, int | Counter):
+            setattr(total, name, getattr(total, name) + value)
 
 
 def ranked(counts: Counter[str], most: int | None = None) -> list[tuple[str, int]]:
     """Ties go by name, so that the order of the rows plays no part."""
     return sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:most]
-
-
-def read_findings(consultation: Consultation, recipe: Recipe, store: Store) -> dict[str, Findings]:
-    """By question order. A quote is a processed answer, with its translation where only quotes were translated."""
-    records = store.theme_records(consultation)
-    quotes = {row["_id"]: row for row in store.read_processed(quoted_ids(records))}
-    if recipe.quote_translator:
-        english = translations(store.answers_lane, recipe.quote_translator, (row["text"] for row in quotes.values()))
-        for row in quotes.values():
-            row["translation"] = row["translation"] or english.get(row["text"])
-    return {
-        row["question_order"]: Findings(
-            [
-                Theme(theme["label"], theme["terms"], [quotes[key] for key in theme["quotes"]])
-                for theme in row["themes"]
-            ],
-            [quotes[key] for key in row["novel"]["quotes"]],
-        )
-        for row in records
-    }

@@ -9,7 +9,7 @@ import xlsxwriter
 
 from shared.connectors.documents import Document
 from shared.feedback.model import Consultation, QuestionType
-from shared.reporting.summary import Summary, ranked, summarise
+from shared.reporting.summary import Counts, ranked, summarise
 
 CELL_CHARACTERS = 32_767
 SHEET_ROWS = 1_048_576
@@ -21,6 +21,7 @@ RESPONDENT = {
     "organisation_size": "Organisation size",
 }
 ANALYSIS = ("language", "English translation", "sentiment", "themes", "novelty")
+CAMPAIGN = ("Campaign", "Added to its letter")
 CONTINUED = " [continued on the sheet Long texts]"
 
 
@@ -73,6 +74,7 @@ def write_workbook(path: Path, consultation: Consultation, responses: Iterable[l
             header.append(f"Q{number}. {question.header}")
             if question.type == QuestionType.FREE_TEXT:
                 header += [f"Q{number} {name}" for name in ANALYSIS]
+        header += CAMPAIGN
         sheet = _Sheet(book, "Responses", header, 24)
         overflow: list[tuple[str, str, str]] = []
 
@@ -101,6 +103,9 @@ def _row(
             themes = "; ".join(answer["themes"]) or None
             analysis = [answer["language"], answer["translation"], answer["sentiment"], themes, answer["novelty"]]
             cells[at + 1 : at + 1 + len(ANALYSIS)] = analysis
+    campaigns = dict.fromkeys(answer["campaign"]["id"] for answer in answers if "campaign" in answer)
+    additions = [answer["addition"] for answer in answers if answer.get("addition")]
+    cells[-len(CAMPAIGN) :] = "; ".join(campaigns) or None, "\n\n".join(additions) or None
     # Excel counts a character outside the basic plane as two.
     room = CELL_CHARACTERS // 2 - len(CONTINUED)
     for at, cell in enumerate(cells):
@@ -112,17 +117,26 @@ def _row(
     return cells
 
 
-def _add_summaries(book: Any, consultation: Consultation, summary: Summary) -> None:
-    choices = _Sheet(book, "Closed questions", ["Number", "Question", "Choice", "Answers", "Of those who answered"], 30)
-    themes = _Sheet(book, "Themes", ["Number", "Question", "Theme", "Answers", "Of those who answered"], 30)
+def _add_summaries(book: Any, consultation: Consultation, counts: Counts) -> None:
+    """Each count is given for everyone, and again without the senders of campaigns."""
+    everyone, independent = counts
+    figures = ["Answers", "Of those who answered", "Answers without campaigns", "Of those, without campaigns"]
+    choices = _Sheet(book, "Closed questions", ["Number", "Question", "Choice", *figures], 30)
+    themes = _Sheet(book, "Themes", ["Number", "Question", "Theme", *figures], 30)
     for question in consultation.questions:
-        counts, text = summary.questions[question.order], consultation.question_text(question)
+        every, own = everyone.questions[question.order], independent.questions[question.order]
+        start = [int(question.order), consultation.question_text(question)]
         for choice in question.choices:
-            choices.add([int(question.order), text, choice, counts.choices[choice], counts.answers])
-        for label, count in ranked(counts.themes):
-            themes.add([int(question.order), text, label, count, counts.answers])
-    respondents = _Sheet(book, "Respondents", ["By", "Group", "Responses"], 30)
-    for kind, count in sorted(summary.types.items(), key=lambda item: (-item[1], item[0] or "")):
-        respondents.add(["Respondent type", kind or "Not given", count])
-    for (country, _), count in sorted(summary.countries.items(), key=lambda item: (-item[1], item[0][0] or "")):
-        respondents.add(["Country", country or "Not given", count])
+            choices.add([*start, choice, every.choices[choice], every.answers, own.choices[choice], own.answers])
+        for label, count in ranked(every.themes):
+            themes.add([*start, label, count, every.answers, own.themes[label], own.answers])
+    respondents = _Sheet(book, "Respondents", ["By", "Group", "Responses", "Without campaigns"], 30)
+    for kind, count in sorted(everyone.types.items(), key=lambda item: (-item[1], item[0] or "")):
+        respondents.add(["Respondent type", kind or "Not given", count, independent.types[kind]])
+    for country, count in sorted(everyone.countries.items(), key=lambda item: (-item[1], item[0][0] or "")):
+        respondents.add(["Country", country[0] or "Not given", count, independent.countries[country]])
+    overall = _Sheet(book, "Themes across questions", ["Theme", "Responses", "Without campaigns", "Joins"], 30)
+    parts = {theme.label: theme.parts for theme in consultation.overall_themes}
+    for label, count in ranked(everyone.overall):
+        joins = "; ".join(f"Q{int(order)} {part}" for order, part in parts[label])
+        overall.add([label, count, independent.overall[label], joins])

@@ -30,6 +30,9 @@ DOCUMENT_TERMS = 30
 SPACY_MODELS = {"en": "en_core_web_sm", "de": "de_core_news_sm"}
 SPACY_VERSION = "3.8.0"
 
+# The fewest senders of a campaign, unless a setting says otherwise.
+CAMPAIGN_SIZE = 10
+
 SENTIMENT = "sentiment-1"
 
 DETECTORS = {"local": "py3langid-0.4", "comprehend": "comprehend"}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import ctranslate2
 import numpy as np
+from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor
 
 from shared.sequences import batched
@@ -18,20 +19,26 @@ WINDOW = 126
 START, END, UNKNOWN_TOKEN = 0, 2, 3
 # Larger batches fall out of the processor's cache and are no faster.
 BATCH_TOKENS = 1024
+# Copies of a letter share most of their sentences. This many take about 30 MB.
+RECENT_SENTENCES = 25_000
 
 
 class Encoder:
     def __init__(self, folder: Path) -> None:
         self.tokeniser = SentencePieceProcessor(model_file=str(folder / "sentencepiece.model"))
         self.model = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=1)
+        self.recent: dict[str, NDArray[np.float16]] = {}
 
     def embed(self, texts: Sequence[str]) -> list[Embedding]:
         split = [sentences(text) or [""] for text in texts]
         distinct = list(dict.fromkeys(sentence.strip() for parts in split for sentence in parts))
-        rows = {sentence: row for row, sentence in enumerate(distinct)}
-        vectors = self.encode(distinct).astype(np.float16)
+        new = [sentence for sentence in distinct if sentence not in self.recent]
+        self.recent.update(zip(new, self.encode(new).astype(np.float16), strict=True))
+        vectors = {sentence: self.recent.pop(sentence) for sentence in distinct}
+        self.recent = dict([*self.recent.items(), *vectors.items()][-RECENT_SENTENCES:])
         return [
-            Embedding(vectors[[rows[part.strip()] for part in parts]], [len(part) for part in parts]) for parts in split
+            Embedding(np.array([vectors[part.strip()] for part in parts]), [len(part) for part in parts])
+            for parts in split
         ]
 
     def encode(self, pieces: Sequence[str]) -> Matrix:

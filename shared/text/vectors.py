@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import Protocol
 
 import numpy as np
@@ -19,6 +20,13 @@ class Embedding:
 
     def whole(self) -> Matrix:
         return unit(np.asarray(self.lengths, np.float32) @ self.vectors.astype(np.float32))
+
+    def part(self, sentences: Sequence[int]) -> "Embedding":
+        return Embedding(self.vectors[list(sentences)], [self.lengths[number] for number in sentences])
+
+    def split(self, text: str) -> list[str]:
+        """The sentences of the text that was embedded."""
+        return [text[start:end] for start, end in pairwise([0, *accumulate(self.lengths)])]
 
 
 class Embedder(Protocol):

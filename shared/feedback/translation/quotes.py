@@ -9,7 +9,7 @@ from shared.errors import TryAgain
 from shared.feedback.batches import Plan
 from shared.feedback.events import Manifest
 from shared.feedback.monitoring import Run
-from shared.feedback.store import Store, quoted_ids
+from shared.feedback.store import Store
 from shared.feedback.texts import Recipe, TranslationStatus
 from shared.feedback.translation.records import lacking
 from shared.sequences import weighed
@@ -23,7 +23,7 @@ def plan_quotes(run: Run, recipe: Recipe, prepare_model: Callable[[], object], s
     by_language: dict[str, dict[str, str]] = defaultdict(dict)
     behind = []
     for consultation_id in run.record()["consultations"] if recipe.quote_translator else ():
-        ids = quoted_ids(store.theme_records(store.consultation(consultation_id)))
+        ids = store.quoted_ids(store.consultation(consultation_id))
         quotes = [
             row
             for row in documents.fetch(

@@ -10,7 +10,7 @@ from shared.text.language_rules import words_of
 from shared.text.novelty.arrays import Flags, Floats, Ints, Keys, by_row, heaviest, runs, shares, totals
 from shared.text.novelty.index import TERM_MASK, Index, pack
 from shared.text.novelty.tokens import SIGNS, Tokens, hashes, tokenise
-from shared.text.terms import _stop_words as stop_words
+from shared.text.terms import stop_words
 
 WORD = re.compile(rf"[^\W\d_].|[{SIGNS}]")
 # An elided article, a possessive or a plural s.

@@ -1,0 +1,1 @@
+"""The copies and campaigns steps."""

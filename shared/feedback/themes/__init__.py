@@ -1,0 +1,1 @@
+"""The themes step, the analyst's codebook, and the themes across a consultation."""

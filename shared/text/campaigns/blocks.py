@@ -1,0 +1,60 @@
+"""Respondents whose closed answers are all the same, in numbers that chance does not explain."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import gammainc
+
+UNANSWERED = 0
+FEWEST_ANSWERS = 5
+# Both estimates of chance run low where some people follow their camp more closely than others.
+SAFETY = 5
+# The chance of reporting any block at all, in a consultation that has none.
+FALSE_ALARM = 0.01
+
+
+class Block(NamedTuple):
+    rows: list[int]
+    expected: float
+
+
+def find_blocks(answers: NDArray[np.int32], size: int) -> list[Block]:
+    """`answers` has a row for each respondent and a column for each question. Equal answers have equal numbers."""
+    if answers.shape[1] < FEWEST_ANSWERS:
+        return []
+    as_bytes = np.ascontiguousarray(answers).view(f"V{answers.shape[1] * answers.itemsize}").ravel()
+    _, firsts, pattern_of, counts = np.unique(as_bytes, return_index=True, return_inverse=True, return_counts=True)
+    patterns = answers[firsts]
+    answered = patterns != UNANSWERED
+    highest = patterns.max(axis=1, keepdims=True)
+    straight = ((patterns == highest) | ~answered).all(axis=1) & (answered.sum(axis=1) >= FEWEST_ANSWERS)
+    # How many respondents gave each pattern's answer to each question.
+    alike = np.stack([np.bincount(column, counts)[column] for column in patterns.T], axis=1)
+    blocks = []
+    for place in np.flatnonzero((counts >= size) & (answered.sum(axis=1) >= FEWEST_ANSWERS)):
+        count = int(counts[place])
+        shares = (alike[place] - count + 1) / (len(answers) - count + 2)
+        expected = len(answers) * float(shares.prod())
+        if _beyond_chance(count, expected, len(patterns)):
+            expected = max(expected, _from_near_misses((patterns != patterns[place]).sum(axis=1), counts))
+            if straight[place]:
+                # Some people tick one column all the way down, whichever it is.
+                others = straight & (highest[:, 0] != highest[place, 0])
+                expected = max(expected, float(counts[others].max(initial=0)))
+            if _beyond_chance(count, expected, len(patterns)):
+                blocks.append(Block(np.flatnonzero(pattern_of == place).tolist(), expected))
+    return blocks
+
+
+def _from_near_misses(differences: NDArray[np.int64], counts: NDArray[np.intp]) -> float:
+    """Like-minded people who answer for themselves also leave patterns that differ in one answer, or in two.
+
+    If departures are Poisson, those two counts give the number who make none. It is Chao's estimator of the unseen.
+    """
+    one, two = (float(counts[differences == number].sum()) for number in (1, 2))
+    return one * one / (2 * (two + 1))
+
+
+def _beyond_chance(count: int, expected: float, patterns: int) -> bool:
+    return bool(gammainc(count, SAFETY * expected) * patterns < FALSE_ALARM)

@@ -1,0 +1,110 @@
+"""Texts in different languages that say the same thing, sentence by sentence."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shared.sequences import batched
+from shared.text.novelty.neighbours import nearest_others
+from shared.text.vectors import Embedding, Matrix, unit
+
+# In a sentence or so, people who merely agree are as close as translations.
+SHORTEST_CHARACTERS = 160
+NEIGHBOURS = 6
+# The cosine of whole texts only picks candidates: long texts on one subject are all much alike.
+CANDIDATE = 0.7
+# The least agreement of sentences. It is higher for a text with few, where chance plays more part.
+AGREEMENT, FOR_ONE_SENTENCE = 0.72, 0.18
+# A sentence this far from all of the letter's is its sender's own.
+OWN_SENTENCE = 0.5
+
+
+def find_translations(
+    languages: Sequence[str], senders: Sequence[int], embed: Callable[[Sequence[int]], list[Embedding]]
+) -> list[list[int]]:
+    """Groups of rows that are one letter in several languages, each with the row that the others were matched to first.
+
+    Each row is a different letter or a lone text. `embed` is asked for a few rows at a time.
+    """
+    if len(set(languages)) < 2:
+        return []
+    spoken = np.unique(languages, return_inverse=True)[1]
+    wholes = np.array([row.whole() for rows in batched(range(len(spoken)), 1000) for row in embed(rows)])
+    paired = _paired(wholes, spoken, embed)
+    rows = np.array(sorted(paired), np.intp)
+    wholes, spoken, counts = wholes[rows], spoken[rows], np.asarray(senders)[rows]
+    free = np.ones(len(rows), bool)
+    groups = []
+    for centre in np.lexsort((-np.array([paired[row][0] for row in rows]), -counts)):
+        if not free[centre]:
+            continue
+        free[centre] = False
+        members = [int(centre)]
+        near = np.flatnonzero(free & (wholes @ wholes[centre] >= CANDIDATE - 0.1))
+        # Some languages are read less well, and match the letter only through a language close to them.
+        for direct in True, False:
+            anchors = list(members)
+            for place in near[free[near]]:
+                abroad = [row for row in anchors if spoken[row] != spoken[place]]
+                if abroad:
+                    anchor = abroad[0] if direct else abroad[int((wholes[abroad] @ wholes[place]).argmax())]
+                    if _margin(paired[rows[anchor]][1], paired[rows[place]][1]) >= 0:
+                        members.append(int(place))
+                        free[place] = False
+        if len(members) > 1:
+            groups.append(rows[members].tolist())
+    return groups
+
+
+def translated_sentences(text: Embedding, translations: Sequence[Embedding]) -> list[bool]:
+    """Which sentences of a text are the letter's: those that most of its translations have too."""
+    matches = np.median([_best_matches(text, other) for other in translations[:NEIGHBOURS]], axis=0)
+    return list((matches >= min(OWN_SENTENCE, matches.max())).tolist())
+
+
+def _paired(
+    wholes: Matrix, spoken: NDArray[np.intp], embed: Callable[[Sequence[int]], list[Embedding]]
+) -> dict[int, tuple[float, Embedding]]:
+    """The rows that are a translation of their nearest text in another language, or that text, and how clearly."""
+    nearest, cosines = nearest_others(wholes, min(NEIGHBOURS, len(wholes) - 1))
+    cosines = np.where(spoken[nearest] != spoken[:, None], cosines, -1)
+    pairs = [
+        (int(row), int(nearest[row, cosines[row].argmax()])) for row in np.flatnonzero(cosines.max(axis=1) >= CANDIDATE)
+    ]
+    paired: dict[int, tuple[float, Embedding]] = {}
+    for page in batched(pairs, 500):
+        rows = [row for pair in page for row in pair]
+        found = dict(zip(rows, embed(rows), strict=True))
+        for pair in page:
+            if (margin := _margin(found[pair[0]], found[pair[1]])) >= 0:
+                for row in pair:
+                    paired[row] = paired.get(row, (0.0,))[0] + margin, found[row]
+    return paired
+
+
+def _margin(one: Embedding, other: Embedding) -> float:
+    """At least 0 where the shorter text is found in the longer, which may hold as much again of its sender's own."""
+    short, long = sorted((one, other), key=lambda text: sum(text.lengths))
+    if sum(long.lengths) > 2.5 * sum(short.lengths):
+        return -1.0
+    agreement = np.average(_best_matches(short, long), weights=short.lengths)
+    return float(agreement - AGREEMENT - FOR_ONE_SENTENCE / max(len(short.lengths), 1))
+
+
+def _best_matches(text: Embedding, other: Embedding) -> Matrix:
+    """Each sentence's best cosine in the other text. Translators join and split sentences, so pairs are tried too."""
+    count = len(text.lengths)
+    best: Matrix = (_with_pairs(text) @ _with_pairs(other).T).max(axis=1)
+    alone = best[:count].copy()
+    # A pair stands for its sentences only against a single sentence, which is what a join gives.
+    joined = (_with_pairs(text)[count:] @ other.vectors.astype(np.float32).T).max(axis=1, initial=0)
+    alone[:-1] = np.maximum(alone[:-1], joined - 0.1)
+    alone[1:] = np.maximum(alone[1:], joined - 0.1)
+    return alone
+
+
+def _with_pairs(text: Embedding) -> Matrix:
+    vectors = text.vectors.astype(np.float32)
+    weighted = vectors * np.asarray(text.lengths, np.float32)[:, None]
+    return np.vstack([vectors, unit(weighted[1:] + weighted[:-1])])

@@ -1,0 +1,1 @@
+"""Finding, naming and applying themes. docs/themes.md has the method."""

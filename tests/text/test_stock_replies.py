@@ -1,0 +1,36 @@
+import pytest
+
+from shared.text.stock_replies import is_stock_reply, points_to_attachment
+
+
+@pytest.mark.parametrize(
+    "text", ["-", "N/A", "No comment.", "Keine Meinung", "Please see the attached paper", "cf. above"]
+)
+def test_stock_replies_give_no_view(text):
+    assert is_stock_reply(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["No cars", "?? ?????? ??? ????", "Weapons", "See to it that fares fall", "Find a response to rising rents"]
+)
+def test_short_views_are_not_stock_replies(text):
+    assert not is_stock_reply(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "points"),
+    [
+        ("Details in the recommendation paper attached.", True),
+        ("Please find attached the input from Example Holdings.", True),
+        ("Siehe Anlage", True),
+        ("Voir PJ", True),
+        ("Patrz załącznik", True),
+        ("See written response", True),
+        ("See above", False),
+        ("Enclosed bike parking is needed at every station.", False),
+        ("I oppose the enclosed shopping mall.", False),
+        ("Cars should be banned from the centre; our evidence is attached.", False),
+    ],
+)
+def test_only_an_answer_with_no_view_of_its_own_points_to_an_attachment(text, points):
+    assert points_to_attachment(text) == points
