@@ -1,7 +1,8 @@
 """Dates as people and portals spell them. The order of day and month is settled once for a whole column."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cache
 
@@ -9,11 +10,13 @@ from babel import Locale
 from dateutil import parser
 
 from shared.datasets.rows import DateOrder
+from shared.errors import BadInput
 from shared.text.catalogue import EU_LANGUAGES
 
 NUMERIC = re.compile(r"(?<![\d./-])(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{2}|\d{4})(?!\d)")
 # Days since 1900, as spreadsheets store them: from 1982 to 2064.
 SERIAL = re.compile(r"[345]\d{4}([.,]\d+)?")
+ISO = re.compile(r"\d{4}-\d\d-\d\d($|[T ])")
 WORD = re.compile(r"[^\W\d_]+\.?")
 SERIAL_ORIGIN = datetime(1899, 12, 30, tzinfo=UTC)
 ZONE_HOURS = {"CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "WEST": 1, "BST": 1, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5}
@@ -44,10 +47,27 @@ def find_order(values: Iterable[str]) -> DateOrder:
     return "mdy" if proved == {"mdy"} else "dmy"
 
 
+def settle_order(lines: Mapping[str, int], name: str) -> DateOrder:
+    """The order of a column, given a line for each of its values. In doubt, the user is asked for it."""
+    try:
+        return find_order(lines)
+    except AmbiguousDate as error:
+        readings = " or ".join(f"{date:%d %B}" for order in ("dmy", "mdy") if (date := parse_date(error.value, order)))
+        raise BadInput(
+            f"{name}, line {lines[error.value]}: the date {error.value[:40]} could be {readings};"
+            " say which with --date-order dmy or --date-order mdy."
+        ) from None
+
+
 def parse_date(value: str, order: DateOrder) -> datetime | None:
     """In UTC, which a value with no zone is taken to be. None unless the value has a year, a month and a day."""
     if SERIAL.fullmatch(value):
         return SERIAL_ORIGIN + timedelta(seconds=round(float(value.replace(",", ".")) * 86400))
+    if ISO.match(value):
+        # A hundred times faster than the general parser.
+        with suppress(ValueError, OverflowError):
+            moment = datetime.fromisoformat(value)
+            return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
     # The parser would read "GMT+1" as POSIX does, which is an hour west.
     value = re.sub(r"\s?(GMT|UTC)(?=[+-])", "", value)
     return _parse(value, order) or _parse(WORD.sub(_in_english, value), order)

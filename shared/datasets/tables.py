@@ -8,6 +8,7 @@ from itertools import dropwhile, islice
 from pathlib import Path
 
 from shared.datasets.delimited import SAMPLE_ROWS, Delimited
+from shared.datasets.json_records import NO_RECORDS, OPENING_BYTES, JsonRecords, is_json
 from shared.datasets.rows import MAX_COLUMNS, MAX_FILE_BYTES, BadRow, Row, filled
 from shared.datasets.workbooks import SIGNATURES, Workbook
 from shared.errors import BadInput
@@ -26,17 +27,14 @@ class Table:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise BadInput(f"{name} is larger than 1 GiB; split it into several files.")
         with path.open("rb") as file:
-            start = file.read(4)
-        self._rows: Iterable[Row | BadRow] = Workbook(path, name) if start in SIGNATURES else Delimited(path, name)
-        sample = list(islice(self._rows, SAMPLE_ROWS))
-        if not sample:
-            raise BadInput(f"{name} is empty.")
-        if isinstance(sample[0], BadRow):
-            raise BadInput(f"{name} has no readable header: on line {sample[0].line}, {sample[0].reason}.")
-        _refuse_other_formats(name, sample[0])
-        header = _find_header([row for row in sample if isinstance(row, Row)])
-        if header is sample[-1]:
-            raise BadInput(f"{name} has a header but no rows.")
+            start = file.read(OPENING_BYTES)
+        self._rows: Iterable[Row | BadRow]
+        if is_json(start):
+            self._rows = records = JsonRecords(path, name)
+            header = Row(0, records.header)
+        else:
+            self._rows = Workbook(path, name) if start.startswith(SIGNATURES) else Delimited(path, name)
+            header = _read_header(self._rows, name)
         if len(header.cells) > MAX_COLUMNS:
             raise BadInput(f"{name} has more than {MAX_COLUMNS:,} columns.")
         self.header_line = header.line
@@ -67,10 +65,25 @@ def _clean(cell: str) -> str:
     return cell.strip() if cell.isascii() else unicodedata.normalize("NFC", cell).replace("\ufeff", "").strip()
 
 
+def _read_header(rows: Iterable[Row | BadRow], name: str) -> Row:
+    sample = list(islice(rows, SAMPLE_ROWS))
+    if not sample:
+        raise BadInput(f"{name} is empty.")
+    if isinstance(sample[0], BadRow):
+        raise BadInput(f"{name} has no readable header: on line {sample[0].line}, {sample[0].reason}.")
+    _refuse_other_formats(name, sample[0])
+    header = _find_header([row for row in sample if isinstance(row, Row)])
+    if header is sample[-1]:
+        raise BadInput(f"{name} has a header but no rows.")
+    return header
+
+
 def _refuse_other_formats(name: str, first: Row) -> None:
     opening = first.cells[0].lstrip().lower()
-    for kind, marks in {"HTML or XML": ("<!doctype", "<html", "<?xml"), "JSON": ('{"', "[{"), "PDF": ("%pdf",)}.items():
-        if opening.startswith(marks) or (kind == "JSON" and first.cells in (["{"], ["["])):
+    if opening.startswith(("[{", "[[", '["')) or first.cells in (["{"], ["["], ["[]"]):
+        raise BadInput(f"{name} {NO_RECORDS}")
+    for kind, marks in {"HTML or XML": ("<!doctype", "<html", "<?xml"), "PDF": ("%pdf",)}.items():
+        if opening.startswith(marks):
             raise BadInput(f"{name} holds {kind}, not a table in CSV, XLSX, XLS or ODS.")
 
 

@@ -130,7 +130,7 @@ def test_a_typed_cell_may_open_with_a_quotation(read):
         (bytes(range(256)) * 20, "is a binary file"),
         (b"PK\x03\x04 not really", "is a binary file"),
         (b"<!DOCTYPE html>\n<p>Sign in</p>\n", "holds HTML"),
-        (b'[{"id": 1},\n{"id": 2}]', "holds JSON"),
+        (b"[[1, 2],\n[3, 4]]", "holds JSON"),
     ],
 )
 def test_an_unusable_file_is_refused_with_its_cause(read, content, cause):
