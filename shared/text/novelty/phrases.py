@@ -25,6 +25,8 @@ UNREPEATED_WEIGHT = 10
 PAIR_WEIGHT = 0.7
 # A pair that is always followed by another content word is a piece of a longer name.
 PIECE_WEIGHT = 0.2
+# A word that is never in lower case is likely to be a product's or a person's name.
+PROPER_WEIGHT = 0.2
 # A pair with a word in fewer texts than this says little that the word does not.
 COMMON_WORD = 50
 
@@ -33,7 +35,6 @@ NEW_PHRASES = 5
 LIGHTEST_NAMED = 0.05
 # A text may have this many words that no other has, or this share of its words if that is less.
 FREE_WORDS, MOST_FREE_SHARE = 4, 0.7
-# After n words, about (1 + n / 300) ** -0.5 of an ordinary text's words are still unseen, as in Heaps' law.
 HEAPS_WORDS = 300
 DOUBT = 10
 
@@ -79,7 +80,8 @@ def find_phrases(texts: Sequence[str], languages: Sequence[str]) -> Phrases:
     content = word & ~_is_stop(tokens, lower, languages)
     lengths = np.bincount(tokens.rows[content], minlength=len(texts))
     position = np.cumsum(content) - content - (np.cumsum(lengths) - lengths)[tokens.rows]
-    plain = content & ~_is_name(tokens, content, lengths)
+    small, coined = _cases(tokens, content, lengths)
+    plain = content & ~coined
     goes_on = np.append(content[:-1] & content[1:] & (tokens.rows[:-1] == tokens.rows[1:]), False)
 
     words, pairs = np.flatnonzero(word), np.flatnonzero(goes_on)
@@ -98,6 +100,7 @@ def find_phrases(texts: Sequence[str], languages: Sequence[str]) -> Phrases:
     stress = np.sqrt(np.maximum(uses - 1, 0)) * (1 + OPENING_WEIGHT * np.exp(-second / OPENING))
     stress += shares(UNREPEATED_WEIGHT * np.minimum(uses, 1), lengths[rows])
     stress[pair & (totals(entry, goes_on[lasts], len(heads)) == counts)] *= PIECE_WEIGHT
+    stress[~pair & (totals(entry, small[firsts], len(heads)) == 0)] *= PROPER_WEIGHT
     presence = totals(entry, counted / (OPENING + position[firsts]), len(heads))
     form = np.where(pair, PAIR_WEIGHT, 1)
     return Phrases(
@@ -126,6 +129,11 @@ def subject_weights(phrases: Phrases, others: Ints, compared: Ints | int) -> Flo
     return np.asarray(phrases.stress * specificity(others, compared) * own)
 
 
+def usually_unseen(words_compared: Ints | int) -> Floats:
+    """The share of an ordinary text's words that the compared texts lack. It falls as in Heaps' law."""
+    return np.asarray((1 + words_compared / HEAPS_WORDS) ** -0.5)
+
+
 def legibility(phrases: Phrases, others: Ints, words_compared: Ints | int) -> Floats:
     """1 for each ordinary text, and near 0 for one with far more unseen words than a new subject brings.
 
@@ -134,7 +142,7 @@ def legibility(phrases: Phrases, others: Ints, words_compared: Ints | int) -> Fl
     count, rows = len(phrases.lengths), phrases.rows[~phrases.pair]
     words = np.bincount(rows, minlength=count)
     unseen = shares(totals(rows, ((others == 0) & phrases.content)[~phrases.pair], count), words)
-    expected = (1 + words_compared / HEAPS_WORDS) ** -0.5 + FREE_WORDS / np.maximum(words, 1)
+    expected = usually_unseen(words_compared) + FREE_WORDS / np.maximum(words, 1)
     excess: Floats = np.maximum(unseen - np.minimum(expected, MOST_FREE_SHARE), 0)
     return np.exp(-DOUBT * excess)
 
@@ -169,7 +177,12 @@ def _is_stop(tokens: Tokens, lower: list[str], languages: Sequence[str]) -> Flag
     return stop
 
 
-def _is_name(tokens: Tokens, content: Flags, lengths: Ints) -> Flags:
-    """Acronyms and names such as "ResNet", which anyone can coin. A text that is all in capitals has none."""
-    capitals = np.array([word[1:] != word[1:].lower() for word in tokens.spellings], np.bool_)[tokens.kinds] & content
-    return capitals & (totals(tokens.rows, capitals, len(lengths)) <= lengths / 2)[tokens.rows]
+def _cases(tokens: Tokens, content: Flags, lengths: Ints) -> tuple[Flags, Flags]:
+    """The tokens in lower case, and those such as "GPS" and "ResNet", which anyone can coin.
+
+    A text that is mostly in capitals counts as being in lower case.
+    """
+    small = np.array([word == word.lower() for word in tokens.spellings], np.bool_)[tokens.kinds]
+    coined = np.array([word[1:] != word[1:].lower() for word in tokens.spellings], np.bool_)[tokens.kinds] & content
+    shouted = (totals(tokens.rows, coined, len(lengths)) > lengths / 2)[tokens.rows]
+    return small | shouted, coined & ~shouted
