@@ -38,7 +38,6 @@ def build_parser() -> ArgumentParser:
     themes.add_argument("--codebook", type=Path, metavar="FILE", help="an edited codebook.csv, to code the answers by")
     themes.add_argument("--rediscover", action="store_true", help="drop the stored themes and codebook, and start anew")
     analyse.add_argument("--campaign-size", type=int, metavar="N", help="a campaign's fewest senders (default: 10)")
-    analyse.add_argument("--date-order", choices=["dmy", "mdy"], help="how to read a date such as 01/02/2024")
     analyse.add_argument("--index", action="store_true", help="also write the answers to a local OpenSearch")
     analyse.add_argument("--attachments", type=Path, metavar="DIR", help="the files that respondents uploaded")
     analyse.add_argument("--translator", choices=["local", "etranslation", "amazon", "none"], help="default: local")
@@ -49,7 +48,17 @@ def build_parser() -> ArgumentParser:
     analyse.add_argument("--estimate", action="store_true", help="only print the calls and list price of a run on AWS")
     resume = command("resume", "cli.analyse", "finish the last run, if it was interrupted or failed")
     resume.add_argument("--out", type=Path, metavar="DIR", help="another folder than that run's")
-    for runner in analyse, resume:
+    novelty = command("novelty", "cli.novelty", "score how new each text of a table is, as JSON Lines on stdout")
+    novelty.add_argument("file", type=Path, metavar="FILE", help="CSV, XLSX, XLS, ODS, JSON Lines or a JSON array")
+    novelty.add_argument("--id", required=True, metavar="COL", help="the column that tells the records apart")
+    novelty.add_argument("--text", required=True, action="append", metavar="COL", help="a column of text; repeatable")
+    novelty.add_argument("--date", metavar="COL", help="compare each text only with those of earlier days")
+    novelty.add_argument(
+        "--method", choices=["prior", "lolvelty"], default="prior", help="lolvelty is EURITO's score (default: prior)"
+    )
+    for reader in analyse, novelty:
+        reader.add_argument("--date-order", choices=["dmy", "mdy"], help="how to read a date such as 01/02/2024")
+    for runner in analyse, resume, novelty:
         runner.add_argument("--workers", type=_positive, metavar="N", help="worker processes (default: one a core)")
     command("runs", "cli.inspection", "list the workspace's runs").add_argument(
         "--json", action="store_true", help="as JSON Lines"
@@ -70,7 +79,8 @@ def run(arguments: list[str]) -> int:
         say(str(error))
         return 1
     except KeyboardInterrupt:
-        say("Interrupted. `hemicycle resume` finishes a run that was under way.")
+        resumable = options.command != "novelty"
+        say("Interrupted." + resumable * " `hemicycle resume` finishes a run that was under way.")
         return 130
 
 
