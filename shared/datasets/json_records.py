@@ -8,7 +8,8 @@ from pathlib import Path
 from shared.datasets.rows import BadRow, Row, filled
 from shared.errors import BadInput
 
-OPENING = re.compile(r'\s*(\[\s*)?\{\s*"')
+# Comments or a code fence may stand above JSON Lines, and are then reported as any unreadable line is.
+OPENING = re.compile(r'\s*(\[\s*|((//|#|```)[^\n]*\n\s*)*)\{\s*"')
 OPENING_BYTES = 4096
 NO_RECORDS = "holds JSON, but neither an object on each line nor an array of objects."
 BETWEEN_ITEMS = re.compile(r"\s*,?\s*")

@@ -29,9 +29,9 @@ def test_json_has_a_column_for_every_key_and_keeps_numbers_as_spelled(table, lay
 
 
 def test_a_broken_json_line_leaves_its_neighbours(table):
-    rows = list(table('{"id": "a"}\n{"id": "b\n[1]\n{"id": "\\ud83d"}\n'))
-    assert [type(row) for row in rows] == [Row, BadRow, BadRow, Row]
-    assert rows[3] == Row(4, ["\ufffd"])
+    rows = list(table('// export\n{"id": "a"}\n{"id": "b\n[1]\n{"id": "\\ud83d"}\n'))
+    assert [type(row) for row in rows] == [BadRow, Row, BadRow, BadRow, Row]
+    assert rows[4] == Row(5, ["\ufffd"])
 
 
 @pytest.mark.parametrize(
