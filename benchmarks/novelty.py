@@ -22,6 +22,7 @@ from cli.local.workers import cores
 from shared.text.novelty.shards import METHODS
 
 PEER_PYTHON = Path(__file__).parents[1] / ".venv-peers/bin/python"
+TFIDF_PEER = Path(__file__).with_name("tfidf_peer.py")
 WARM_UP_QUERIES, TIMED_QUERIES = 1500, 2000
 SMALL, LARGE, EURITO = 7_000, 70_000, 1_600_000
 
@@ -43,9 +44,8 @@ def report(reference: Path, seed: int, peer_python: Path = PEER_PYTHON, subjects
 
 
 def quality(folder: Path, check: list[Path], seed: int, subjects: str | None) -> None:
-    subprocess.run(
-        [*check, "make", folder, f"--seed={seed}", *([f"--subjects={subjects}"] * bool(subjects))], check=True
-    )
+    chosen = [f"--subjects={subjects}"] if subjects else []
+    subprocess.run([*check, "make", folder, f"--seed={seed}", *chosen], check=True)
     truth = json.loads((folder / "truth.json").read_text())
     day = next(row["date"] for row in _read(folder / "records.jsonl") if row["id"] in truth)
     rows = [["Target", "0.80", "0", "under 0.01", "under 0.10"]]
@@ -53,9 +53,7 @@ def quality(folder: Path, check: list[Path], seed: int, subjects: str | None) ->
         outputs = {folder / f"{name}.jsonl": folder / f"{name}.scores" for name in ("records", "control")}
         for table, out in outputs.items():
             if method == "TF-IDF":
-                out.write_bytes(
-                    subprocess.check_output([check[0], Path(__file__).with_name("tfidf_peer.py"), table, day])
-                )
+                out.write_bytes(subprocess.check_output([check[0], TFIDF_PEER, table, day]))
             else:
                 novelty(table, out, "--text=text", "--date=date", f"--method={method}")
         figures = json.loads(subprocess.check_output([*check, "score", folder, *outputs.values()]))
@@ -77,9 +75,7 @@ def against_opensearch(folder: Path, papers: list[dict]) -> None:
     both = [(ours[key], score) for key, score in theirs.items() if score is not None and ours[key] is not None]
     differing = sum((score is None) != (ours[key] is None) for key, score in theirs.items())
     rate = len(papers) / run.seconds
-    print(
-        f"\nLolvelty of {len(papers):,} abstracts. OpenSearch searched for {len(theirs):,}, its indexing not counted\n"
-    )
+    print(f"\nLolvelty of {len(papers):,} abstracts. OpenSearch ran {len(theirs):,} searches, indexing not counted\n")
     print_table(
         ["Figure", "Hemicycle", "OpenSearch", "Target"],
         [
@@ -102,15 +98,8 @@ def scale(folder: Path, papers: list[dict]) -> None:
         shards = ceil(characters / METHODS[method].characters)
         measured = [f"{run.seconds:.1f} s, {run.peak_bytes / 1e6:,.0f} MB" for run in (small, large)]
         ratio, bound = f"{large.seconds / small.seconds:.1f}×", "at most " * (power > 1)
-        rows.append(
-            [
-                method,
-                *measured,
-                ratio,
-                f"{bound}{work / 3600:.1f} core hours",
-                f"{shards} of {bound}{work / shards:.0f} s",
-            ]
-        )
+        expected = f"{bound}{work / 3600:.1f} core hours", f"{shards} of {bound}{work / shards:.0f} s"
+        rows.append([method, *measured, ratio, *expected])
     print(f"\nScale on {cores()} cores. The last two columns are extrapolated\n")
     print_table(["Method", f"{SMALL:,}", f"{LARGE:,}", "Ratio", f"{EURITO:,}", "Its shards"], rows)
 
