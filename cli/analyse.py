@@ -74,7 +74,7 @@ def _settings(options: Namespace) -> dict[str, str]:
         "HEMICYCLE_TRANSLATOR": options.translator or fallback or "local",
         "HEMICYCLE_TRANSLATE": options.translate,
         "HEMICYCLE_TRANSLATION_MODEL": str(Path(model).resolve()) if model and Path(model).is_dir() else model,
-        "HEMICYCLE_CAMPAIGN_SIZE": None if options.campaign_size is None else str(options.campaign_size),
+        "HEMICYCLE_CAMPAIGN_SIZE": options.campaign_size and str(options.campaign_size),
     }
     return {name: value for name, value in chosen.items() if value}
 

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
@@ -28,7 +29,7 @@ def build_parser() -> ArgumentParser:
         return added
 
     analyse = command("analyse", "cli.analyse", "turn a consultation's export into a report and data files")
-    analyse.add_argument("files", nargs="+", type=Path, metavar="FILE", help="CSV, XLSX, XLS or ODS: a row a response")
+    analyse.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a table with a row for each response")
     analyse.add_argument("--out", type=Path, metavar="DIR", help="the folder for the outputs")
     analyse.add_argument("--consultation", metavar="ID", help="a later export under the same id adds and updates")
     analyse.add_argument("--replace", action="store_true", help="withdraw stored responses that these files lack")
@@ -37,7 +38,9 @@ def build_parser() -> ArgumentParser:
     themes = analyse.add_mutually_exclusive_group()
     themes.add_argument("--codebook", type=Path, metavar="FILE", help="an edited codebook.csv, to code the answers by")
     themes.add_argument("--rediscover", action="store_true", help="drop the stored themes and codebook, and start anew")
-    analyse.add_argument("--campaign-size", type=int, metavar="N", help="a campaign's fewest senders (default: 10)")
+    analyse.add_argument(
+        "--campaign-size", type=_from(2), metavar="N", help="a campaign's fewest senders (default: 10)"
+    )
     analyse.add_argument("--index", action="store_true", help="also write the answers to a local OpenSearch")
     analyse.add_argument("--attachments", type=Path, metavar="DIR", help="the files that respondents uploaded")
     analyse.add_argument("--translator", choices=["local", "etranslation", "amazon", "none"], help="default: local")
@@ -59,7 +62,7 @@ def build_parser() -> ArgumentParser:
     for reader in analyse, novelty:
         reader.add_argument("--date-order", choices=["dmy", "mdy"], help="how to read a date such as 01/02/2024")
     for runner in analyse, resume, novelty:
-        runner.add_argument("--workers", type=_positive, metavar="N", help="worker processes (default: one a core)")
+        runner.add_argument("--workers", type=_from(1), metavar="N", help="worker processes (default: one a core)")
     command("runs", "cli.inspection", "list the workspace's runs").add_argument(
         "--json", action="store_true", help="as JSON Lines"
     )
@@ -102,7 +105,10 @@ def _interrupt(*_: object) -> NoReturn:
     raise KeyboardInterrupt
 
 
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError("must be a whole number from 1 up")
-    return int(text)
+def _from(least: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not text.isdecimal() or int(text) < least:
+            raise ArgumentTypeError(f"must be a whole number from {least} up")
+        return int(text)
+
+    return number

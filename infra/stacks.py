@@ -14,6 +14,7 @@ from infra.machine import Machine
 from infra.stores import Buckets, Documents, Network, Search
 from lambdas.table import Needs
 from shared.feedback import keys
+from shared.text.catalogue import CAMPAIGN_SIZE
 
 COMPREHEND_ACTIONS = [
     f"comprehend:BatchDetect{analysis}" for analysis in ("DominantLanguage", "Sentiment", "Entities", "KeyPhrases")
@@ -26,6 +27,7 @@ class Options:
     etranslation_secret: str | None
     amazon_translate: bool
     comprehend_topics: bool
+    campaign_size: int
 
 
 class StorageStack(Stack):
@@ -53,6 +55,7 @@ class FeedbackStack(Stack):
             "HEMICYCLE_SEARCH_URL": f"https://{storage.search.domain.domain_endpoint}:443",
             "HEMICYCLE_SEARCH_SIGNED": "true",
             "HEMICYCLE_ANALYSER": "comprehend",
+            "HEMICYCLE_CAMPAIGN_SIZE": str(options.campaign_size),
             # Only /tmp can be written to.
             "HF_HOME": "/tmp/huggingface",
         }
@@ -122,5 +125,6 @@ def add_stacks(app: App) -> None:
         etranslation_secret=context("etranslationSecret"),
         amazon_translate=context("amazonTranslate") in (True, "true"),
         comprehend_topics=context("comprehendTopics") in (True, "true"),
+        campaign_size=int(context("campaignSize") or CAMPAIGN_SIZE),
     )
     FeedbackStack(app, "HemicycleFeedback", storage=StorageStack(app, "HemicycleStorage"), options=options)

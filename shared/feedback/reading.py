@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from shared.datasets.dates import AmbiguousDate, find_order, parse_date
+from shared.datasets.dates import parse_date, settle_order
 from shared.datasets.rows import BadRow, DateOrder, Row
 from shared.datasets.tables import Table
 from shared.errors import BadInput
@@ -201,17 +201,7 @@ class RowReader:
         if Metadata.DATE not in self.metadata:
             return "dmy"
         at = self.metadata[Metadata.DATE]
-        lines = {row.cells[at]: row.line for row in self.table if isinstance(row, Row)}
-        try:
-            return find_order(lines)
-        except AmbiguousDate as error:
-            readings = " or ".join(
-                f"{date:%d %B}" for order in ("dmy", "mdy") if (date := parse_date(error.value, order))
-            )
-            raise BadInput(
-                f"{self.table.name}, line {lines[error.value]}: the date {error.value[:40]} could be {readings};"
-                " say which with --date-order dmy or --date-order mdy."
-            ) from None
+        return settle_order({row.cells[at]: row.line for row in self.table if isinstance(row, Row)}, self.table.name)
 
 
 def _shared_choices(question: Question, profile: Profile) -> frozenset[str]:

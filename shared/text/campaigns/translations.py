@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.sequences import batched
-from shared.text.novelty.neighbours import nearest_others
+from shared.text.neighbours import nearest_others
 from shared.text.vectors import Embedding, Matrix, unit
 
 # In a sentence or so, people who merely agree are as close as translations.
@@ -15,7 +15,11 @@ NEIGHBOURS = 6
 # The cosine of whole texts only picks candidates: long texts on one subject are all much alike.
 CANDIDATE = 0.7
 # The least agreement of sentences. It is higher for a text with few, where chance plays more part.
-AGREEMENT, FOR_ONE_SENTENCE = 0.72, 0.18
+AGREEMENT, FOR_ONE_SENTENCE = 0.64, 0.16
+# The mean of a few texts may be mostly one letter, so less of it is taken for their subject.
+FEW = 100
+# What two sentences lose for matching only together.
+JOINING = 0.1
 # A sentence this far from all of the letter's is its sender's own.
 OWN_SENTENCE = 0.5
 
@@ -31,7 +35,8 @@ def find_translations(
         return []
     spoken = np.unique(languages, return_inverse=True)[1]
     wholes = np.array([row.whole() for rows in batched(range(len(spoken)), 1000) for row in embed(rows)])
-    paired = _paired(wholes, spoken, embed)
+    subject = unit(wholes.mean(axis=0)) * np.float32(len(wholes) / (len(wholes) + FEW)) ** 0.5
+    paired = _paired(wholes, spoken, lambda rows: [_without(subject, text) for text in embed(rows)])
     rows = np.array(sorted(paired), np.intp)
     wholes, spoken, counts = wholes[rows], spoken[rows], np.asarray(senders)[rows]
     free = np.ones(len(rows), bool)
@@ -63,6 +68,12 @@ def translated_sentences(text: Embedding, translations: Sequence[Embedding]) -> 
     return list((matches >= min(OWN_SENTENCE, matches.max())).tolist())
 
 
+def _without(subject: Matrix, text: Embedding) -> Embedding:
+    """Like-minded people agree through the subject that everyone writes about. A translation agrees in the rest too."""
+    vectors = text.vectors.astype(np.float32)
+    return Embedding(unit(vectors - np.outer(vectors @ subject, subject)).astype(np.float16), text.lengths)
+
+
 def _paired(
     wholes: Matrix, spoken: NDArray[np.intp], embed: Callable[[Sequence[int]], list[Embedding]]
 ) -> dict[int, tuple[float, Embedding]]:
@@ -89,19 +100,17 @@ def _margin(one: Embedding, other: Embedding) -> float:
     if sum(long.lengths) > 2.5 * sum(short.lengths):
         return -1.0
     agreement = np.average(_best_matches(short, long), weights=short.lengths)
-    return float(agreement - AGREEMENT - FOR_ONE_SENTENCE / max(len(short.lengths), 1))
+    return float(agreement - AGREEMENT - FOR_ONE_SENTENCE / len(short.lengths))
 
 
 def _best_matches(text: Embedding, other: Embedding) -> Matrix:
     """Each sentence's best cosine in the other text. Translators join and split sentences, so pairs are tried too."""
-    count = len(text.lengths)
-    best: Matrix = (_with_pairs(text) @ _with_pairs(other).T).max(axis=1)
-    alone = best[:count].copy()
-    # A pair stands for its sentences only against a single sentence, which is what a join gives.
-    joined = (_with_pairs(text)[count:] @ other.vectors.astype(np.float32).T).max(axis=1, initial=0)
-    alone[:-1] = np.maximum(alone[:-1], joined - 0.1)
-    alone[1:] = np.maximum(alone[1:], joined - 0.1)
-    return alone
+    similar = _with_pairs(text) @ _with_pairs(other).T
+    best: Matrix = similar[: len(text.lengths)].max(axis=1)
+    joined = similar[len(text.lengths) :, : len(other.lengths)].max(axis=1) - JOINING
+    best[:-1] = np.maximum(best[:-1], joined)
+    best[1:] = np.maximum(best[1:], joined)
+    return best
 
 
 def _with_pairs(text: Embedding) -> Matrix:

@@ -1,9 +1,11 @@
 """The nearest other rows of each row of a matrix of unit vectors."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from shared.text.novelty.arrays import Ints
 from shared.text.vectors import Matrix, unit
+
+Ints = NDArray[np.int64]
 
 # Up to this many rows every pair is compared, in some seconds.
 EXACT_ROWS = 20_000
