@@ -6,10 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from shared.datasets.dates import parse_date, settle_order
+from shared.datasets.dates import settle_order
 from shared.datasets.rows import BadRow, DateOrder, Row
 from shared.datasets.tables import Table
-from shared.errors import BadInput
 from shared.feedback.model import HIDDEN_FILE, Column, Metadata, Question, QuestionType, Respondent, fold
 from shared.feedback.privacy import EMAIL, Mask, mask_contacts
 from shared.feedback.profiles import Profile

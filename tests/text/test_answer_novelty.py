@@ -9,9 +9,9 @@ from shared.connectors.files import Folder
 from shared.connectors.models import encoder_folder, prepare_encoder
 from shared.text.encoder import Encoder
 from shared.text.language import LocalDetector
+from shared.text.neighbours import nearest_others
 from shared.text.novelty import answers
 from shared.text.novelty.answers import score_answers
-from shared.text.neighbours import nearest_others
 from shared.text.novelty.spelling import Speller
 from shared.text.vectors import unit
 
