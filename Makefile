@@ -25,9 +25,9 @@ pin: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \
 		pyproject.toml --output-file constraints.txt
 
-# DATA is the AI White Paper's contributions.csv; see docs/figures.md.
+# REFERENCE holds checks/ and data/, and ONLY can name some of the parts; see docs/figures.md.
 benchmark: .venv/.all .venv-peers/.peers
-	$(BIN)/python benchmarks/speed.py "$(DATA)" --peer-python .venv-peers/bin/python
+	$(BIN)/python benchmarks/run.py "$(REFERENCE)" $(ONLY)
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv

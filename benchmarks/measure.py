@@ -1,4 +1,4 @@
-"""Timing the real command from an empty workspace."""
+"""Running and timing the real command, the scorers and the peers."""
 
 import json
 import os
@@ -7,7 +7,9 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -25,28 +27,66 @@ class Measured:
         return json.loads((self.out / "run.json").read_text())
 
     def answers(self) -> list[dict]:
-        with (self.out / "answers.jsonl").open(encoding="utf-8") as lines:
-            return [json.loads(line) for line in lines]
+        return read_lines(self.out / "answers.jsonl")
+
+
+class Run(NamedTuple):
+    seconds: float
+    peak_bytes: int
+
+
+def hemicycle(arguments: list[object], out: Path, **settings: str) -> Run:
+    """Its output goes to `out`. Memory is the most that any one process was seen to hold."""
+    command = [Path(sys.executable).with_name("hemicycle"), *map(str, arguments)]
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("AWS_")} | settings
+    out.parent.mkdir(parents=True, exist_ok=True)
+    log, peak, started = out.with_suffix(".log"), 0, time.perf_counter()
+    with out.open("wb") as output, log.open("wb") as progress:
+        process = psutil.Popen(command, env=environment, stdout=output, stderr=progress)
+        for tick in count():
+            with suppress(psutil.Error):
+                # Listing processes takes time from the command, so it is done less often than looking for its end.
+                if tick % 10 == 0:
+                    peak = max(peak, *(each.memory_info().rss for each in (process, *process.children(True))))
+            if process.poll() is not None:
+                break
+            time.sleep(0.02)
+    if process.returncode not in (0, 3):
+        raise SystemExit(log.read_text()[-2000:])
+    return Run(time.perf_counter() - started, peak)
 
 
 def analyse(folder: Path, *arguments: object, **settings: str) -> Measured:
-    """`folder` holds the workspace and the outputs. Memory is the most that any one process was seen to hold."""
-    command = [Path(sys.executable).with_name("hemicycle"), "analyse", *map(str, arguments), "--out", folder / "out"]
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("AWS_")}
-    environment |= {"HEMICYCLE_HOME": str(folder / "home"), "HEMICYCLE_TRANSLATOR": "none", **settings}
-    folder.mkdir(parents=True, exist_ok=True)
-    peak, started = 0, time.perf_counter()
-    with (folder / "log").open("w") as log:
-        process = subprocess.Popen(command, env=environment, stderr=log)
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                parent = psutil.Process(process.pid)
-                peak = max(peak, *(each.memory_info().rss for each in (parent, *parent.children(recursive=True))))
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(0.25)
-    if process.returncode not in (0, 3):
-        raise SystemExit((folder / "log").read_text()[-2000:])
-    return Measured(time.perf_counter() - started, peak, folder / "out")
+    """`folder` holds the workspace and the outputs."""
+    settings = {"HEMICYCLE_HOME": str(folder / "home"), "HEMICYCLE_TRANSLATOR": "none", **settings}
+    run = hemicycle(["analyse", *arguments, "--out", folder / "out"], folder / "stdout", **settings)
+    return Measured(*run, folder / "out")
+
+
+@dataclass(frozen=True)
+class Bench:
+    """`reference` holds checks/ and data/, and `peer_python` has the `peers` group."""
+
+    reference: Path
+    peer_python: Path
+    scratch: Path
+    seed: int
+
+    def check(self, name: str, *arguments: object) -> dict:
+        """Runs a scorer, and returns the figures that it printed."""
+        return self._python(self.reference / f"checks/{name}.py", *arguments)
+
+    def peer(self, name: str, *arguments: object) -> dict:
+        return self._python(Path(__file__).with_name("peers") / f"{name}_peer.py", *arguments)
+
+    def _python(self, *arguments: object) -> dict:
+        printed = subprocess.check_output([self.peer_python, "-B", *map(str, arguments)])
+        return json.loads(printed.splitlines()[-1]) if printed else {}
+
+
+def read_lines(path: Path) -> list[dict]:
+    with path.open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
 
 
 def print_table(header: list[str], rows: list[list[str]]) -> None:

@@ -3,68 +3,58 @@
 import json
 import lzma
 import random
-import subprocess
-import sys
 import time
-from argparse import ArgumentParser
-from contextlib import suppress
 from math import ceil
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
-import psutil
-from lolvelty_peer import MoreLikeThis, opensearch
-from measure import print_table
+from measure import Bench, Run, hemicycle, print_table, read_lines
+from peers.lolvelty_peer import MoreLikeThis, opensearch
 from scipy.stats import spearmanr
 
 from cli.local.workers import cores
 from shared.text.novelty.shards import METHODS
 
-PEER_PYTHON = Path(__file__).parents[1] / ".venv-peers/bin/python"
-TFIDF_PEER = Path(__file__).with_name("tfidf_peer.py")
 WARM_UP_QUERIES, TIMED_QUERIES = 1500, 2000
 SMALL, LARGE, EURITO = 7_000, 70_000, 1_600_000
+SAMPLES = 3
+TARGETS = ["Target", "0.80", "0", "under 0.01", "under 0.10"]
 
 
-class Run(NamedTuple):
-    seconds: float
-    peak_bytes: int
-
-
-def report(reference: Path, seed: int, peer_python: Path = PEER_PYTHON, subjects: str | None = None) -> None:
-    """`reference` holds checks/ and data/. `peer_python` must have scikit-learn."""
-    with lzma.open(reference / "data/research/arxiv/abstracts.jsonl.xz", "rt", encoding="utf-8") as lines:
+def report(bench: Bench) -> None:
+    with lzma.open(bench.reference / "data/research/arxiv/abstracts.jsonl.xz", "rt", encoding="utf-8") as lines:
         papers = [json.loads(line) for line in lines]
-    random.Random(seed).shuffle(papers)
-    with TemporaryDirectory() as scratch:
-        quality(Path(scratch), [peer_python, reference / "checks/novelty.py"], seed, subjects)
-        against_opensearch(Path(scratch), papers)
-        scale(Path(scratch), papers)
+    random.Random(bench.seed).shuffle(papers)
+    quality(bench, folder := bench.scratch / "novelty")
+    against_opensearch(folder, papers)
+    scale(folder, papers)
 
 
-def quality(folder: Path, check: list[Path], seed: int, subjects: str | None) -> None:
-    chosen = [f"--subjects={subjects}"] if subjects else []
-    subprocess.run([*check, "make", folder, f"--seed={seed}", *chosen], check=True)
-    truth = json.loads((folder / "truth.json").read_text())
-    day = next(row["date"] for row in _read(folder / "records.jsonl") if row["id"] in truth)
-    rows = [["Target", "0.80", "0", "under 0.01", "under 0.10"]]
-    for method in "prior", "lolvelty", "TF-IDF":
+def quality(bench: Bench, folder: Path) -> None:
+    found: dict[str, list[dict]] = {"prior": [], "lolvelty": [], "TF-IDF": []}
+    for seed in range(bench.seed, bench.seed + SAMPLES):
+        bench.check("novelty", "make", folder, f"--seed={seed}")
+        truth = json.loads((folder / "truth.json").read_text())
+        day = next(row["date"] for row in read_lines(folder / "records.jsonl") if row["id"] in truth)
         outputs = {folder / f"{name}.jsonl": folder / f"{name}.scores" for name in ("records", "control")}
-        for table, out in outputs.items():
-            if method == "TF-IDF":
-                out.write_bytes(subprocess.check_output([check[0], TFIDF_PEER, table, day]))
-            else:
-                novelty(table, out, "--text=text", "--date=date", f"--method={method}")
-        figures = json.loads(subprocess.check_output([*check, "score", folder, *outputs.values()]))
-        rows.append([method, *(f"{figures[name]:.3f}" for name in ("auroc", "missing", "drift", "decoys_high"))])
-    print(f"\nFirst papers on a subject, seed {seed}\n")
-    print_table(["Method", "AUROC", "Unscored", "Drift", "Decoys high"], rows)
+        for method, figures in found.items():
+            for table, out in outputs.items():
+                if method == "TF-IDF":
+                    bench.peer("tfidf", table, day, out)
+                else:
+                    novelty(table, out, "--text=text", "--date=date", f"--method={method}")
+            figures.append(bench.check("novelty", "score", folder, *outputs.values()))
+    rows = [
+        [method, ", ".join(f"{row['auroc']:.3f}" for row in figures)]
+        + [f"{max(row[name] for row in figures):.3f}" for name in ("missing", "drift", "decoys_high")]
+        for method, figures in found.items()
+    ]
+    print(f"\nFirst papers on a subject, {SAMPLES} seeds from {bench.seed}. The last three columns are the worst\n")
+    print_table(["Method", "AUROC", "Unscored", "Drift", "Decoys high"], [*rows, TARGETS])
 
 
 def against_opensearch(folder: Path, papers: list[dict]) -> None:
     run = novelty(_write(folder / "all.jsonl", papers), folder / "all.scores", "--text=abstract", "--method=lolvelty")
-    ours = {row["id"]: row["novelty"] for row in _read(folder / "all.scores")}
+    ours = {row["id"]: row["novelty"] for row in read_lines(folder / "all.scores")}
     ids = [paper["id"] for paper in papers]
     with opensearch(folder / "home") as client:
         peer = MoreLikeThis(client, "papers", papers, ["abstract"])
@@ -105,34 +95,9 @@ def scale(folder: Path, papers: list[dict]) -> None:
 
 
 def novelty(table: Path, out: Path, *options: str) -> Run:
-    """Memory is the most that any one process was seen to hold, with the pages of the index that it had mapped."""
-    command = [Path(sys.executable).with_name("hemicycle"), "novelty", table, "--id=id", *options]
-    log, peak, started = out.with_suffix(".log"), 0, time.perf_counter()
-    with out.open("wb") as scores, log.open("wb") as progress:
-        process = psutil.Popen(command, stdout=scores, stderr=progress)
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, *(each.memory_info().rss for each in (process, *process.children())))
-            time.sleep(0.05)
-    if process.returncode:
-        raise SystemExit(log.read_text()[-2000:])
-    return Run(time.perf_counter() - started, peak)
-
-
-def _read(path: Path) -> list[dict]:
-    with path.open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
+    return hemicycle(["novelty", table, "--id=id", *options], out)
 
 
 def _write(path: Path, rows: list[dict]) -> Path:
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     return path
-
-
-if __name__ == "__main__":
-    parser = ArgumentParser(description=__doc__)
-    parser.add_argument("reference", type=Path, help="the folder with checks/ and data/")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--peer-python", type=Path, default=PEER_PYTHON, help="a Python that has scikit-learn")
-    parser.add_argument("--subjects", help="phrases separated by commas, in place of the check's own")
-    report(**vars(parser.parse_args()))

@@ -1,16 +1,13 @@
-"""Hemicycle beside BERTopic on one Have Your Say contributions file. Prints a Markdown table."""
+"""Hemicycle beside BERTopic on the AI White Paper's contributions."""
 
-import argparse
 import csv
-import json
 import random
-import subprocess
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 
-from measure import EXAMPLE, analyse, print_table
+from measure import EXAMPLE, Bench, analyse, print_table
 
-MODEL_STEPS = ("models", "language", "translate", "embed", "analyse", "themes", "novelty")
+MODEL_STEPS = ("models", "language", "translate", "embed", "analyse", "campaigns", "themes", "novelty")
 
 
 def sample_rows(source: Path, target: Path, count: int) -> Path:
@@ -21,7 +18,9 @@ def sample_rows(source: Path, target: Path, count: int) -> Path:
     return target
 
 
-def main(data: Path, peer_python: Path, scratch: Path) -> None:
+def report(bench: Bench) -> None:
+    data = bench.reference / "data/consultations/ai-white-paper/contributions.csv"
+    scratch = Path(mkdtemp(dir=bench.scratch))
     analyse(scratch / "downloads", EXAMPLE, "--index")
     first = analyse(scratch / "whole", data)
     steps = first.run["seconds"]
@@ -30,13 +29,13 @@ def main(data: Path, peer_python: Path, scratch: Path) -> None:
     indexed = analyse(scratch / "indexed", data, "--index")
     indexed_repeat = analyse(scratch / "indexed", data, "--index")
     small = analyse(scratch / "small", sample_rows(data, scratch / "fifty.csv", 50))
-    command = [peer_python, Path(__file__).with_name("bertopic_peer.py"), first.out / "answers.jsonl"]
-    peer = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.splitlines()[-1])
+    peer = bench.peer("bertopic", first.out / "answers.jsonl", scratch / "peer.jsonl")
 
     def row(work: str, seconds: float, other: str, against: float, target: str) -> list[str]:
         return [work, f"{seconds:.1f} s", f"{other}, {against:.1f} s", f"{against / seconds:.1f}×", target]
 
     themes = steps["embed"] + steps["themes"]
+    print("\nSpeed on the AI White Paper\n")
     print_table(
         ["Work", "Hemicycle", "Compared with", "Faster by", "Target"],
         [
@@ -51,12 +50,3 @@ def main(data: Path, peer_python: Path, scratch: Path) -> None:
     print(f"\nLargest process: {first.peak_bytes / 1e9:.2f} GB, or {indexed.peak_bytes / 1e9:.2f} GB with --index.")
     print(f"Steps with a model or a service that ran in the repeat: {models}.")
     print("Seconds per step:", ", ".join(f"{step} {seconds:.1f}" for step, seconds in steps.items() if seconds >= 0.1))
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--peer-python", type=Path, required=True, help="an interpreter with the `peers` group")
-    options = parser.parse_args()
-    with TemporaryDirectory() as folder:
-        main(options.data, options.peer_python, Path(folder))

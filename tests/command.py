@@ -32,6 +32,11 @@ def read_table(path, **dialect):
         return list(csv.reader(file, **dialect))
 
 
+def read_records(path):
+    header, *rows = read_table(path)
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
 @dataclass
 class Outcome:
     status: int

@@ -11,7 +11,8 @@ from cli.local.workspace import Workspace
 from shared.connectors import documents
 from shared.connectors.files import Folder
 from shared.feedback.store import Store
-from tests.command import EXAMPLE, Command
+from tests.command import EXAMPLE, Command, write_table
+from tests.letters import HEADER, campaign_rows
 
 settings.register_profile("quick", max_examples=100, derandomize=True, database=None, deadline=None)
 settings.load_profile("quick")
@@ -70,6 +71,14 @@ def hemicycle(tmp_path):
 def example(tmp_path_factory):
     """One run on the bundled example. It also fetches the models, which tests of them rely on."""
     outcome = Command(tmp_path_factory.mktemp("example")).analyse(EXAMPLE)
+    assert outcome.status == 0, outcome.stderr
+    return outcome
+
+
+@pytest.fixture(scope="session")
+def campaigns(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("campaigns")
+    outcome = Command(folder).analyse(write_table(folder / "t.csv", [HEADER, *campaign_rows()]))
     assert outcome.status == 0, outcome.stderr
     return outcome
 

@@ -85,11 +85,13 @@ def test_the_bundles_run_the_machine_from_an_empty_input(assembly, hemicycle, s3
         s3.upload_file(str(tmp_path / "t.csv"), "processing", "intake/city/export.csv")
         s3.put_object(Bucket="processing", Key="intake/city/attachments/paper.pdf", Body=pdf(scan([SCANNED])))
         search.wait()
-        execution = engine.start(definition_path("feedback").read_text(), "scheduled", {})
-        while engine.status(execution) == "RUNNING":
-            time.sleep(0.2)
+        s3.put_object(Bucket="processing", Key="uploads/codebook.csv", Body=b"question,theme\nQ4,Cycling\n")
+        for name, given in ("scheduled", {}), ("coded", {"consultation": "city", "codebook": "uploads/codebook.csv"}):
+            execution = engine.start(definition_path("feedback").read_text(), name, given)
+            while engine.status(execution) == "RUNNING":
+                time.sleep(0.2)
+            assert database.monitoring.find_one({"_id": f"{name}:ALL"})["result"] == "SUCCEEDED", log.read_text()
 
-        assert database.monitoring.find_one({"type": "ALL"})["result"] == "SUCCEEDED", log.read_text()
         assert called == set(FUNCTIONS) - {"process_failed", "translate_directly", "translate_quotes"}
         assert s3.head_object(Bucket="processing", Key=f"{models.ENCODER_PREFIX}model.bin")["ContentLength"] > 1e8
         lines = s3.get_object(Bucket="processing", Key="reports/city/answers.jsonl")["Body"].iter_lines()
@@ -97,6 +99,7 @@ def test_the_bundles_run_the_machine_from_an_empty_input(assembly, hemicycle, s3
     [upload] = [row for row in answers if row["question_type"] == "FILE_UPLOAD"]
     assert (upload["attachment_original_text"], upload["attachment_topics"]) == (SCANNED, ["bicycle", "lane", "fare"])
     answers.remove(upload)
+    assert {label for row in answers if row["question_order"] == "004" for label in row["themes"]} == {"Cycling"}
     assert [row["freetext_answer"] for row in answers] == [row["freetext_answer"] for row in example.answers]
     german = next(row for row in answers if row["freetext_language_code"] == "de")
     assert german["freetext_answer_english_t"] == translation_of(german["freetext_answer"])

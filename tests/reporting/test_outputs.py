@@ -79,8 +79,32 @@ def test_a_theme_opens_to_quotes_from_its_own_answers(browser, example):
         assert set(theme.locator("blockquote p").all_inner_texts()) <= set(members)
 
 
-def test_the_report_fits_a_phone(browser, example):
-    assert open_report(browser, example, 375).evaluate("document.documentElement.scrollWidth") <= 375
+def test_a_theme_across_questions_counts_each_respondent_once(browser, example):
+    raised = {(label, row["feedback_id"]) for row in example.texts for label in row["consultation_themes"]}
+    shown = open_report(browser, example).locator("#overall .theme > summary").all()
+    counts = {row.locator(".label").text_content(): int(row.locator("b").text_content()) for row in shown}
+    assert counts == Counter(label for label, _ in raised)
+
+
+def test_one_switch_gives_the_counts_without_campaigns(browser, campaigns):
+    page = open_report(browser, campaigns)
+    assert page.inner_text("#in-campaigns") == "26"
+    assert "Please withdraw the plan" in page.locator(".campaign blockquote").first.inner_text()
+    rated = [row for row in campaigns.answers if row["question_order"] == "001"]
+    everyone = Counter(row["closed_answer_texts"][0] for row in rated)
+    independent = Counter(row["closed_answer_texts"][0] for row in rated if not row["campaign_id"])
+    for label, counts in ("All 67 responses", everyone), ("The 41 outside campaigns", independent):
+        page.get_by_label(label).check()
+        rows = page.locator(".question:visible table").first.locator("tr").all()
+        assert {row.locator("th").inner_text(): int(row.locator(".value").first.inner_text()) for row in rows} == counts
+    assert [1, "Rate this: A", "Poor", everyone["Poor"], 67, independent["Poor"], 41] in sheet(
+        campaigns, "Closed questions"
+    )
+
+
+def test_the_report_fits_a_phone(browser, example, campaigns):
+    for outcome in example, campaigns:
+        assert open_report(browser, outcome, 375).evaluate("document.documentElement.scrollWidth") <= 375
 
 
 def test_markup_stays_text_in_the_report(browser, awkward):
@@ -95,7 +119,7 @@ def test_the_workbook_has_a_row_for_each_respondent_and_true_summaries(example):
     asked = [answer for answer in example.texts if answer["question_order"] == "004"]
     assert {row[0]: row[column] for row in rows} == {row["feedback_id"]: row["freetext_answer"] for row in asked}
     agreeing = sum(answer["closed_answer_texts"] == ["Yes"] for answer in example.answers)
-    assert [5, "Should drivers pay to enter the city centre?", "Yes", agreeing, 68] in sheet(
+    assert [5, "Should drivers pay to enter the city centre?", "Yes", agreeing, 68, agreeing, 68] in sheet(
         example, "Closed questions"
     )
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.lolvelty_peer import MoreLikeThis, opensearch
+from benchmarks.peers.lolvelty_peer import MoreLikeThis, opensearch
 from shared.text.novelty import index, lolvelty
 from shared.text.novelty.bitsets import Bitsets
 from shared.text.novelty.index import Index

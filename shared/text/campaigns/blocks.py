@@ -1,5 +1,6 @@
 """Respondents whose closed answers are all the same, in numbers that chance does not explain."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -50,10 +51,11 @@ def find_blocks(answers: NDArray[np.int32], size: int) -> list[Block]:
 def _from_near_misses(differences: NDArray[np.int64], counts: NDArray[np.intp]) -> float:
     """Like-minded people who answer for themselves also leave patterns that differ in one answer, or in two.
 
-    If departures are Poisson, those two counts give the number who make none. It is Chao's estimator of the unseen.
+    If departures are Poisson, those two counts give the number who make none. It is Chao's estimator of the unseen,
+    with a standard deviation added to the first count, which in a small group can be low by luck.
     """
     one, two = (float(counts[differences == number].sum()) for number in (1, 2))
-    return one * one / (2 * (two + 1))
+    return (one + math.sqrt(one)) ** 2 / (2 * (two + 1))
 
 
 def _beyond_chance(count: int, expected: float, patterns: int) -> bool:
