@@ -101,6 +101,12 @@ class Command:
             with documents.connect(server.url).client as client:
                 yield client[documents.DATABASE]
 
+    def everything(self, outcome):
+        """All that is stored, and all of the outputs that are text."""
+        with self.database() as database:
+            stored = str([list(database[name].find()) for name in database.list_collection_names()])
+        return stored + "".join(path.read_text() for path in outcome.out.iterdir() if path.suffix != ".xlsx")
+
     @contextmanager
     def up(self):
         """The addresses of mongod and OpenSearch."""

@@ -64,7 +64,7 @@ HEADER = ["id", "Date", "Country", *(f"Rate this: {letter}" for letter in "ABCDE
 OWN = {
     "trees-5": "We also need many more safe cycle lanes.",
     "trees-6": "My grandmother keeps eleven beehives on the roof of the old brewery.",
-    "trees-13": "Moja córka chce zostać astronautką i polecieć na Marsa.",
+    "trees-13": "Mój dziadek codziennie łowi ryby z tego starego mostu.",
 }
 
 

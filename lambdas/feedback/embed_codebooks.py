@@ -5,11 +5,11 @@ from shared.application import Application
 from shared.connectors.models import prepare_encoder
 from shared.feedback.events import RunEvent
 from shared.feedback.monitoring import Run
-from shared.feedback.themes.codebook import codebook_wordings
+from shared.feedback.themes.codebook import new_wordings
 
 
 @step("codebook", RunEvent)
 def handler(request: RunEvent, run: Run, app: Application) -> None:
     prepare_encoder(app.models)
     for consultation in run.consultations():
-        app.embedder.embed(codebook_wordings(consultation.id, app.store))
+        app.embedder.embed(new_wordings(consultation.id, app.store))

@@ -1,5 +1,6 @@
 """The rows of a table as records with an id, some texts and perhaps a day."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -11,6 +12,9 @@ from shared.datasets.tables import Table
 from shared.errors import BadInput
 
 SHOWN_COLUMNS = 20
+
+# A data frame with a gap in a column of years writes them as decimals.
+YEAR = re.compile(r"[12]\d{3}([.,]0+)?")
 
 
 class Record(NamedTuple):
@@ -78,7 +82,8 @@ def find_column(table: Table, name: str) -> int:
 
 def _days(lines: dict[str, int], name: str, order: DateOrder | None) -> dict[str, date | None]:
     """The day in UTC of each value. In a column of years, a year counts as its first day."""
-    if all(len(value) == 4 and value.isdecimal() and int(value) for value in lines if value):
-        return {value: date(int(value), 1, 1) if value else None for value in lines}
+    years = {value: int(value[:4]) for value in lines if YEAR.fullmatch(value)}
+    if years and not any(parse_date(value, "dmy") for value in lines if value not in years):
+        return {value: date(years[value], 1, 1) if value in years else None for value in lines}
     order = order or settle_order(lines, name)
     return {value: moment.date() if (moment := parse_date(value, order)) else None for value in lines}

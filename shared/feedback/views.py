@@ -12,7 +12,7 @@ from shared.connectors import documents
 from shared.connectors.documents import Document
 from shared.feedback.distinct import distinct_texts
 from shared.feedback.embedding import read_embeddings
-from shared.feedback.model import Consultation, response_of
+from shared.feedback.model import Consultation, answer_id, response_id, response_of
 from shared.feedback.store import Store
 from shared.feedback.texts import Recipe, Text, results
 from shared.hashing import digest
@@ -83,6 +83,9 @@ class Views:
                     for view in parts:
                         views.setdefault((view.part, view.words), view).senders.append(sender)
         self.rows = sorted(views.values(), key=lambda view: view.key)
+
+    def answer_of(self, feedback_id: str) -> str:
+        return answer_id(response_id(self.consultation_id, feedback_id), self.order)
 
     def blocks(self, rows: Iterable[int] | None = None) -> Iterator[list[int]]:
         chosen = range(len(self.rows)) if rows is None else rows

@@ -9,12 +9,15 @@ CLOSINGS = (
     r"|vriendelijke groet(?:en)?|cumprimentos|z poważaniem|med vänliga hälsningar|med venlig hilsen|s pozdravem"
 )
 GREETINGS = (
-    r"dear|hello|to whom it may concern|to the \w+(?: \w+)?[:,]|sehr geehrte[rs]?|guten tag|madame|monsieur|bonjour"
+    r"dear|hello|to whom it may concern|sehr geehrte[rs]?|guten tag|madame|monsieur|bonjour"
     r"|estimad[oa]s?|gentil[ei]|spettabile|egregi[oa]?|geachte|exm[oa]s?|szanown[aiy]|vážen[áéíý]|tisztelt|stimat[eă]"
 )
-SALUTATION = re.compile(rf"\s*(?:(?:{GREETINGS})(?!\w)|(?:\w+ )?(?:{CLOSINGS})|thanks?(?: you)?\b)", re.I)
-LONGEST_WORDS = 8
+OPENING = re.compile(
+    rf"\A\s*(?:(?:{GREETINGS})(?!\w)[^,:!\n]{{0,50}}(?:[,:!\n]|\Z)|to the [\w ]{{1,40}}(?::|,\s*\n))", re.I
+)
+ENDING = re.compile(rf"(?:\b(?:mit|met|com) )?\b(?:{CLOSINGS}).{{0,80}}\Z", re.I | re.S)
 
 
-def is_salutation(sentence: str) -> bool:
-    return bool(SALUTATION.match(sentence)) and len(sentence.split()) <= LONGEST_WORDS
+def without_salutations(text: str) -> str:
+    """The text less its greeting, and less its closing and whatever signature follows that."""
+    return ENDING.sub("", OPENING.sub("", text))

@@ -32,6 +32,29 @@ AROUND = re.compile(
     r"|consultation|information|recommendations?|views?|provided|submitted|dear|all|kind|regards|thanks?|behalf|section"
     r"|pages?|bitte|im|das|die|unsere?|sie|finden|veuillez|trouver|ci|l[ea]s?|notre|en|el|il|de|nel|het|ons|onze|vår\w*"
 )
+# A reply made of the first two kinds of word, with a refusal or thanks in it, says that there is nothing to say.
+NOTHING_MORE = re.compile(
+    r"comments?|remarks?|add|suggestions?|thanks?|above|anmerkung(en)?|kommentare?|ergänzung(en)?|danke?|commentaires?"
+    r"|remarques?|ajouter|merci|comentarios?|añadir|gracias|comment[io]|aggiungere|grazie|opmerkingen|uwag|dziękuję"
+)
+COURTESY = re.compile(
+    r"\w|we|you|your|have|has|do|don|no|not|nothing|none|any|further|additional|other|else|specific|particular|to"
+    r"|on|at|in|of|for|as|the|this|that|same|make|question|point|section|topic|time|stage|moment|here|very|much|many|us|me"
+    r"|giving|opportunity|chance|contribute|respond|participate|important|public|consultation|attention|consideration"
+    r"|and|ich|wir|haben?|keine?|weiteren?|vielen|je|nous|ai|avons|pas|rien|aucune?|de|autres?|sin|nada|más|que|tengo"
+    r"|nessun|niente|nulla|altro|da|geen|verdere|brak"
+)
+DECLINES = re.compile(
+    r"\b(no|not|nothing|none|don|as above|thanks?|keine?|danke?|pas|rien|aucune?|merci|sin|nada|gracias|nessun|niente"
+    r"|nulla|grazie|geen|brak|dziękuję)\b"
+)
+# Among the choices of a closed question.
+NO_CHOICE = re.compile(
+    r"[\d\W]*(n/?a|not applicable|does not apply|no (opinion|answer)|(i )?(do not|don.t) know|not sure|prefer not"
+    r"|keine (meinung|angabe)|weiß nicht|nicht zutreffend|sans (avis|objet|opinion)|(je )?ne sai[st] pas"
+    r"|no sabe|non so)\b",
+    re.I,
+)
 LONGEST_POINTER_WORDS = 18
 # An answer with more words of its own than this share says something itself.
 OWN_WORDS = 0.2
@@ -43,12 +66,21 @@ def is_stock_reply(text: str) -> bool:
     if words is None or text.count("?") > 10:
         return False
     plain = " ".join(words).casefold()
-    return not plain or plain in NOTHING or plain == "as above" or _points(words, ELSEWHERE) or _points(words, DOCUMENT)
+    return not plain or plain in NOTHING or _is_courtesy(plain) or _points(words, ELSEWHERE) or _points(words, DOCUMENT)
+
+
+def declines_to_choose(choice: str) -> bool:
+    return bool(NO_CHOICE.match(choice))
 
 
 def points_to_attachment(text: str) -> bool:
     """Whether an answer only says that the view is in the respondent's file."""
     return _points(_words(text) or [], DOCUMENT)
+
+
+def _is_courtesy(plain: str) -> bool:
+    others = [word for word in plain.split() if not COURTESY.fullmatch(word)]
+    return bool(others) and all(map(NOTHING_MORE.fullmatch, others)) and bool(DECLINES.search(plain))
 
 
 def _points(words: list[str], target: re.Pattern[str]) -> bool:

@@ -28,6 +28,8 @@ such take taken terms than that the their them themselves then there therefore t
 though through thus to too towards two under unless until up upon us use used uses using various ve very via want was
 way ways we well were what when where whereas whether which while who whom whose why will with within without won would
 wouldn yes yet you your"""
+# The start of a word stands for its stem, in any language.
+STEM = 5
 TOKEN = re.compile(r"[^\W\d_]\w*(?:-\w+)*|[^\w\s]|\n|\d+")
 
 

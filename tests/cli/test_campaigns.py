@@ -1,6 +1,7 @@
 """Campaigns through the real command."""
 
 import csv
+import re
 from collections import Counter
 
 import pytest
@@ -70,10 +71,7 @@ def test_an_id_outlasts_later_exports_and_a_campaign_ends_with_its_senders(hemic
     smaller = analyse(rest, "--campaign-size", "5")
     assert members(smaller) == [{"form": 12}, {"ferry": 9}, {"trees": 6}]
     assert by_id(smaller)["trees-9"]["campaign_id"] == name
-    with hemicycle.database() as database:
-        stored = str([list(database[collection].find()) for collection in database.list_collection_names()])
-    written = "".join(path.read_text() for path in smaller.out.iterdir() if path.suffix != ".xlsx")
-    assert not any(words in stored + written for words in ("trees-6", "beehives", "lime trees"))
+    assert not re.search("trees-6|beehives|lime trees", hemicycle.everything(smaller))
     assert members(analyse(rest)) == [{"form": 12}]
 
 

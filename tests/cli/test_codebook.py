@@ -1,9 +1,11 @@
 """Stored themes and the analyst's codebook, through the real command."""
 
+import re
+
 import pytest
 
 from tests.command import Command, read_table, write_table
-from tests.letters import AIR, FARES, LANES
+from tests.letters import AIR, FARES, FERRY, LANES
 
 LONG = (
     "Cycling in this city is frightening, because the cycle lanes end without warning. We need protected cycle lanes"
@@ -95,3 +97,26 @@ def test_a_faulty_codebook_is_refused_with_its_line(analyse):
     outcome = analyse("faulty", [["question", "theme"], ["Comments", "Fares"], ["Remarks", "Air"]])
     assert outcome.status == 2
     assert "codebook.csv, line 3: no open question is called 'Remarks'" in outcome.stderr
+
+
+def test_a_stored_codebook_loses_the_words_and_ids_of_withdrawn_responses(hemicycle, tmp_path):
+    def analyse(rows, *options):
+        table = write_table(tmp_path / "t.csv", [["id", "Comments"], *rows])
+        return hemicycle.analyse(table, "--consultation", "c", "--replace", *options)
+
+    gone = [[f"gone-{number}", f"The quokka zoo {fault}."] for number, fault in enumerate(["is cruel", "must close"])]
+    codebook = analyse(ROWS + gone).out / "codebook.csv"
+    assert "Quokka zoo" in codebook.read_text()
+    analyse(ROWS + gone, "--codebook", codebook)
+    outcome = analyse(ROWS)
+    assert themes(outcome)["air-0"] == ["Air pollution"]
+    assert not re.search("quokka|gone-", hemicycle.everything(outcome), re.I)
+
+
+def test_a_campaigns_sender_is_an_example_for_their_own_words_only(hemicycle, tmp_path):
+    added = ["God asks us to care for creation.", "My Christian faith demands this.", "It is a duty before God."]
+    letters = [[f"sender-{number}", f"{FERRY} {own}"] for number, own in enumerate([*added, *[""] * 9])]
+    table = write_table(tmp_path / "t.csv", [["id", "Comments"], *ROWS, *letters])
+    codebook = [["theme", "examples"], ["Religion", "sender-0;sender-1"], ["Air", "air-0;air-1"], ["Fares", "fares-0"]]
+    coded = themes(hemicycle.analyse(table, "--codebook", write_table(tmp_path / "c.csv", codebook)))
+    assert [key for key, labels in coded.items() if "Religion" in labels] == ["sender-0", "sender-1", "sender-2"]

@@ -71,8 +71,9 @@ def test_every_row_is_accounted_for_and_sorted_by_day_and_id(table):
 
 
 def test_a_column_of_years_is_dates(table):
-    records = read_records(table("id,text,year\n1,a,2021\n2,b,2019\n"), "id", ["text"], "year")
+    records = read_records(table("id,text,year\n1,a,2021\n2,b,2019.0\n3,c,n/a\n"), "id", ["text"], "year")
     assert [record.day for record in records.usable] == [date(2019, 1, 1), date(2021, 1, 1)]
+    assert [record.id for record in records.undated] == ["3"]
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,7 @@ def read(tmp_path):
     [
         "question,theme,description,examples\nWhy?,Fares,,F1;F2;a b\n",
         '\ufeffQuestion;THEME;Description;Examples\r\n\r\nwhy?;Fares;;"f1, F2; a b"\r\n',
+        "Questions,Theme name,Example ids\nWhy?,Fares,F1;F2;a b\n",
         "My codebook\n\ntheme\texamples\tquestion\tnotes\n Fares \tF1\tQ2\tcheck\nfares\tF2;F1;a b\t2\t\n",
         "question,theme,examples\n\"Preceding question: Agree? With answers: ['No', 'Yes'] Why?\",Fares,F1;F2;a b\n",
     ],

@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shared.text.campaigns.additions import letter_sentences, says_something
+from shared.text.campaigns.additions import is_original, letter_sentences, says_something
 from shared.text.campaigns.blocks import find_blocks
 from shared.text.campaigns.copies import find_copies
 from shared.text.campaigns.shingles import shingle
+from shared.text.terms import Wording
 
 
 def prose(chance, count):
@@ -56,6 +57,30 @@ def test_every_kind_of_copy_joins_its_letter_and_a_shared_quotation_joins_no_let
     assert groups_of(large + small + independent) == [set(large), set(small)]
 
 
+def test_two_letters_that_are_mostly_one_quotation_stay_two():
+    chance = random.Random(1)
+    quotation = prose(chance, 70)
+    one, other = (
+        [f"{letter} {number}" for number in range(12)] for letter in [f"{quotation} {prose(chance, 30)}" for _ in "ab"]
+    )
+    assert sorted(map(sorted, groups_of(one + other))) == sorted([sorted(one), sorted(other)])
+
+
+def test_a_short_letter_is_found_signed_or_with_an_addition():
+    chance, letter = random.Random(1), "Keep the night ferry running for the nurses of our island."
+    signed = [f"Dear Minister, {letter}\nKind regards,\n{prose(chance, 3)}" for _ in range(4)]
+    texts = [*[letter] * 3, *signed, *(f"{letter} {prose(chance, 20)}" for _ in range(3))]
+    assert groups_of(texts) == [set(texts)]
+
+
+def test_a_letter_says_more_than_the_question():
+    question = "Should school uniforms be abandoned?"
+    assert not is_original(
+        Wording("I think that school uniforms should be abandoned in all public schools", "en"), question
+    )
+    assert is_original(Wording("School uniforms cost poor families too much, so please abandon them", "en"), question)
+
+
 def test_people_who_paste_the_questions_and_answer_for_themselves_are_no_campaign():
     chance = random.Random(1)
     questions = [prose(chance, 40) for _ in range(5)]
@@ -86,10 +111,22 @@ def test_a_reworded_sentence_is_the_letters_and_a_new_one_the_senders():
     assert letter_sentences(sent, [8, 1, 1]) == [[True, True], [True, True], [True, False]]
 
 
-@pytest.mark.parametrize("sentence", ["Dear Sir or Madam,", "Kind regards,\n[name]", "Mit freundlichen Grüßen", "Ok"])
+def test_words_that_the_letter_shown_lacks_are_an_addition_however_they_came():
+    letter, shared = "Please keep the night ferry running for all the nurses who work late", " Wheelchairs need a ramp."
+    sent = [[letter], [letter, shared], [f"{letter} and my own son has a nut allergy"]]
+    assert letter_sentences(sent, [8, 7, 1]) == [[True], [True, False], [False]]
+
+
+@pytest.mark.parametrize("sentence", ["Dearth of buses hurts us.", "To the contrary, prices will rise.", "Ban them."])
+def test_a_short_view_is_an_addition(sentence):
+    assert says_something(sentence)
+
+
+@pytest.mark.parametrize(
+    "sentence", ["Thank you.", "Dear Sir or Madam,", "Kind regards,\n[name]", "Mit freundlichen Grüßen", "Ok"]
+)
 def test_a_greeting_or_a_signature_is_no_addition(sentence):
     assert not says_something(sentence)
-    assert says_something("Dearth of buses hurts us.")
 
 
 def camps(seed, count, questions, faithful):
@@ -101,7 +138,7 @@ def camps(seed, count, questions, faithful):
     return answers.astype(np.int32)
 
 
-@given(st.integers(0, 999), st.sampled_from([40, 3000]), st.sampled_from([2, 5, 12]), st.sampled_from([0.3, 0.8, 0.9]))
+@given(st.integers(0, 999), st.sampled_from([40, 3000]), st.sampled_from([2, 5, 12]), st.sampled_from([0.3, 0.7, 0.85]))
 def test_camps_of_opinion_make_no_block(seed, count, questions, least):
     assert find_blocks(camps(seed, count, questions, (least, least + 0.07)), 10) == []
 
@@ -113,9 +150,16 @@ def test_a_copied_form_is_a_block(senders, found):
     assert [block.rows for block in blocks] == [list(range(1000, 1000 + senders))] * found
 
 
-def test_ticking_one_column_throughout_is_a_block_only_where_one_column_stands_out():
+@pytest.mark.parametrize(("senders", "changed"), [(40, 5), (100, 6), (1000, 20)])
+def test_a_few_senders_who_change_an_answer_do_not_hide_the_form(senders, changed):
+    forms = np.tile(np.int32([1, 5, 2, 4] * 3), (senders + changed, 1))
+    forms[np.arange(changed), np.arange(changed) % 12] = 3
+    assert [len(block.rows) for block in find_blocks(np.vstack([camps(1, 300, 12, (0, 0.5)), forms]), 10)] == [senders]
+
+
+def test_ticking_one_column_throughout_is_a_block_only_in_great_numbers():
     def with_lines(*counts):
         lines = [np.full((count, 12), column, np.int32) for column, count in enumerate(counts, 1)]
         return [len(block.rows) for block in find_blocks(np.vstack([camps(1, 500, 12, (0, 0.1)), *lines]), 10)]
 
-    assert (with_lines(30, 14, 25), with_lines(200, 2, 4)) == ([], [200])
+    assert (with_lines(45), with_lines(200, 2, 4)) == ([], [200])

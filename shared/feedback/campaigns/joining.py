@@ -10,7 +10,7 @@ from shared.hashing import digest
 
 @dataclass
 class ClosedBlock:
-    """`answers` has the hash of each closed answer, by question order."""
+    """`answers` are by question order."""
 
     responses: set[str]
     answers: dict[str, str]
@@ -28,8 +28,7 @@ class Campaign:
     def content(self) -> str:
         if not self.letters:
             return str(sorted(self.blocks[0].answers.items()))
-        model = self.letters[0].copies[0]
-        return " ".join(model.words(model.common()).split())
+        return " ".join(self.letters[0].text.split())
 
 
 def join_campaigns(letters: Sequence[Letter], blocks: Sequence[ClosedBlock], size: int) -> list[Campaign]:

@@ -7,12 +7,13 @@ from functools import cached_property
 from shared.feedback.campaigns.copying import respondents
 from shared.feedback.distinct import Sent
 from shared.feedback.embedding import read_embeddings
-from shared.feedback.model import response_of
+from shared.feedback.model import Consultation, order_of, response_of
 from shared.feedback.store import Store
 from shared.feedback.texts import Recipe
-from shared.text.campaigns.additions import letter_sentences, says_something
-from shared.text.campaigns.translations import SHORTEST_CHARACTERS, find_translations, translated_sentences
+from shared.text.campaigns.additions import is_original, letter_sentences, says_something
+from shared.text.campaigns.translations import SHORTEST_CHARACTERS, find_translations
 from shared.text.sentences import sentences
+from shared.text.terms import Wording
 from shared.text.vectors import Embedding
 
 
@@ -52,6 +53,16 @@ class Letter:
     def responses(self) -> set[str]:
         return {response_of(sender) for copy in self.copies for sender in copy.sent.senders}
 
+    @property
+    def text(self) -> str:
+        return self.copies[0].words(self.copies[0].common())
+
+    def says_the_question_back(self, consultation: Consultation) -> bool:
+        sent = self.copies[0].sent
+        orders = set(map(order_of, sent.senders))
+        asked = " ".join(consultation.question_text(row) for row in consultation.questions if row.order in orders)
+        return not is_original(Wording(self.text, sent.text.encodable_language), asked)
+
 
 def gather_letters(
     texts: Sequence[Sent], groups: Sequence[Sequence[int]], recipe: Recipe, store: Store
@@ -72,11 +83,10 @@ def gather_letters(
     languages = [version.copies[0].sent.text.language or "" for version in compared]
     letters, joined = [], set()
     for rows in find_translations(languages, [len(version.responses) for version in compared], embed):
-        embeddings = embed(rows)
-        for place, row in enumerate(rows):
+        for row, in_letter in rows.items():
             joined.add(id(compared[row]))
-            if (lone := compared[row].copies[0]).in_letter is None:
-                lone.in_letter = translated_sentences(embeddings[place], embeddings[:place] + embeddings[place + 1 :])
+            model = compared[row].copies[0]
+            model.in_letter = model.in_letter or in_letter
         ordered = sorted(rows, key=lambda row: languages[row] != "en")
         letters.append(Letter([copy for row in ordered for copy in compared[row].copies]))
     letters += [version for version in versions[: len(groups)] if id(version) not in joined]
@@ -88,8 +98,7 @@ def _version(texts: Sequence[Sent]) -> Letter:
     copies = list(map(Copy, texts))
     marks = letter_sentences([copy.sentences for copy in copies], list(map(respondents, texts)))
     for copy, in_letter in zip(copies, marks, strict=True):
-        # A letter can be so woven into a text that no sentence is clearly its own.
-        copy.in_letter = in_letter if any(in_letter) or copy is not copies[0] else [True] * len(in_letter)
+        copy.in_letter = in_letter
     return Letter(copies)
 
 

@@ -1,7 +1,7 @@
 """The campaigns step: a record of each campaign, and on each sender's response what it sent and added."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from pymongo import UpdateOne
@@ -17,7 +17,8 @@ from shared.feedback.model import Consultation, answer_id, order_of, response_id
 from shared.feedback.store import Store
 from shared.feedback.texts import Recipe
 from shared.sequences import batched
-from shared.text.campaigns.blocks import UNANSWERED, find_blocks
+from shared.text.campaigns.blocks import FEWEST_ANSWERS, UNANSWERED, find_blocks
+from shared.text.stock_replies import declines_to_choose
 
 NO_CAMPAIGN: Document = {"campaigns": [], "letters": {}}
 
@@ -25,6 +26,7 @@ NO_CAMPAIGN: Document = {"campaigns": [], "letters": {}}
 def record_campaigns(batch: Batch, recipe: Recipe, store: Store, files: Files) -> None:
     consultation = store.consultation(batch.consultation)
     letters = gather_letters(*read_copies(batch, store, files), recipe, store)
+    letters = [letter for letter in letters if not letter.says_the_question_back(consultation)]
     campaigns = join_campaigns(letters, _blocks(consultation, recipe.campaign_size, store), recipe.campaign_size)
     stored = {
         row["_id"]: {name: row[name] for name in NO_CAMPAIGN}
@@ -54,15 +56,14 @@ def _blocks(consultation: Consultation, size: int, store: Store) -> list[ClosedB
     for row, response in enumerate(store.scan(store.responses, consultation.id, ["answers"]) if orders else ()):
         ids.append(response["_id"])
         answers[row] = [numbers.setdefault(response["answers"].get(order, ""), len(numbers)) for order in orders]
-    hashes = list(numbers)
-    return [
-        ClosedBlock(
-            {ids[row] for row in block.rows},
-            {order: hashes[number] for order, number in zip(orders, answers[block.rows[0]], strict=True) if number},
-            block.expected,
-        )
-        for block in find_blocks(answers, size)
-    ]
+    blocks = []
+    for block in find_blocks(answers, size):
+        responses = {ids[row] for row in block.rows}
+        given = documents.fetch(store.feedbacks, (answer_id(min(responses), order) for order in orders)).values()
+        # "Not applicable" and "Don't know" come in runs, with no one arranging it.
+        if sum(not declines_to_choose(row["text"]) for row in given) >= FEWEST_ANSWERS:
+            blocks.append(ClosedBlock(responses, {row["question_order"]: row["text"] for row in given}, block.expected))
+    return blocks
 
 
 def _marks(campaigns: Sequence[Campaign]) -> dict[str, Document]:
@@ -94,7 +95,7 @@ def _record(campaign: Campaign, consultation: Consultation, store: Store) -> Doc
         "first_date": min(dates, default=None),
         "last_date": max(dates, default=None),
         "letters": list(map(_letter_record, campaign.letters)),
-        "blocks": [_block_record(block, store) for block in campaign.blocks],
+        "blocks": list(map(_block_record, campaign.blocks)),
     }
 
 
@@ -103,7 +104,7 @@ def _letter_record(letter: Letter) -> Document:
     senders = [(copy, sender) for copy in letter.copies for sender in copy.sent.senders]
     return {
         "question_order": _ranked(order_of(sender) for _, sender in senders)[0][0],
-        "text": model.words(model.common()),
+        "text": letter.text,
         "quote": min(model.sent.senders),
         "sentences": model.common(),
         "senders": len(letter.responses),
@@ -111,12 +112,8 @@ def _letter_record(letter: Letter) -> Document:
     }
 
 
-def _block_record(block: ClosedBlock, store: Store) -> Document:
-    found: Mapping[str, Document] = documents.fetch(
-        store.feedbacks, (answer_id(min(block.responses), order) for order in block.answers)
-    )
-    answers = [[row["question_order"], row["text"]] for row in found.values()]
-    return {"senders": len(block.responses), "expected": round(block.expected, 2), "answers": answers}
+def _block_record(block: ClosedBlock) -> Document:
+    return {"senders": len(block.responses), "expected": round(block.expected, 2), "answers": [*block.answers.items()]}
 
 
 def _ranked(values: Iterable[str]) -> list[tuple[str, int]]:

@@ -1,5 +1,6 @@
 """The analyst's codebook as it is stored: for each open question that it covers, the themes to code against."""
 
+import json
 from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel
@@ -7,18 +8,25 @@ from pydantic import BaseModel
 from shared.connectors import documents
 from shared.feedback.model import Consultation, answer_id
 from shared.feedback.store import Store
+from shared.hashing import digest
 
 
 class Entry(BaseModel):
-    """`examples` are feedback ids."""
+    """`examples` are feedback ids. The other fields are set when the entry is first applied.
+
+    `continues` has the numbers of the found themes that it stands for, `borrowed` those of its label and its lines of
+    description that were made from answers, and `name_vector` the embedding of its `wording`.
+    """
 
     label: str
     description: str = ""
     examples: list[str] = []
+    continues: list[int] = []
+    borrowed: list[str] = []
+    name_vector: list[float] = []
 
     @property
     def wording(self) -> str:
-        """What is embedded."""
         return f"{self.label}: {self.description}" if self.description else self.label
 
 
@@ -26,18 +34,27 @@ def stored_entries(store: Store, key: str) -> list[Entry]:
     return [Entry.model_validate(row) for row in (store.codebooks.find_one({"_id": key}) or {}).get("themes", [])]
 
 
-def codebook_wordings(consultation_id: str, store: Store) -> list[str]:
+def update_entries(store: Store, key: str, entries: Sequence[Entry]) -> None:
+    store.codebooks.update_one({"_id": key}, {"$set": {"themes": [entry.model_dump() for entry in entries]}})
+
+
+def new_wordings(consultation_id: str, store: Store) -> list[str]:
     rows = store.scan(store.codebooks, consultation_id, ["_id"])
-    return [entry.wording for row in rows for entry in stored_entries(store, row["_id"])]
+    return [entry.wording for row in rows for entry in stored_entries(store, row["_id"]) if not entry.name_vector]
 
 
 def store_codebook(consultation: Consultation, entries: Mapping[str, Sequence[Entry]], store: Store) -> None:
     """Replaces the stored one. `entries` are by question order."""
-    new = {answer_id(consultation.id, order): [entry.model_dump() for entry in rows] for order, rows in entries.items()}
-    old = {row["_id"]: row["themes"] for row in store.scan(store.codebooks, consultation.id)}
+    themes = {answer_id(consultation.id, order): [row.model_dump() for row in rows] for order, rows in entries.items()}
+    new = {key: digest(json.dumps(rows)) for key, rows in themes.items()}
+    old = {row["_id"]: row["given"] for row in store.scan(store.codebooks, consultation.id, ["given"])}
     if new != old:
         _mark_changed(consultation, store)
-        records = ({"_id": key, "consultation_id": consultation.id, "themes": rows} for key, rows in new.items())
+        changed = (key for key in new if new[key] != old.get(key))
+        records = (
+            {"_id": key, "consultation_id": consultation.id, "given": new[key], "themes": themes[key]}
+            for key in changed
+        )
         documents.put(store.codebooks, records)
         documents.delete(store.codebooks, list(old.keys() - new.keys()))
 

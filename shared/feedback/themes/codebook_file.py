@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from shared.datasets.rows import BadRow
@@ -11,6 +12,7 @@ from shared.errors import BadInput
 from shared.feedback.model import Consultation, Question, QuestionType, fold
 from shared.feedback.themes.codebook import Entry
 
+FIELDS = ("question", "theme", "description", "examples")
 MOST_THEMES = 500
 LONGEST_LABEL, LONGEST_DESCRIPTION = 300, 5000
 NUMBERED = re.compile(r"q?\s?0*(\d{1,5})(?:\.(?: .*)?)?")
@@ -24,8 +26,10 @@ class Line(NamedTuple):
 
 def read_lines(table: Table) -> list[Line]:
     """All that can be checked without the consultation."""
-    fields = [fold(name) for name in table.header]
-    fields = [{"themes": "theme", "example": "examples"}.get(name, name) for name in fields]
+    given = [fold(name) for name in table.header]
+    # "Example ids" or "Themes" stands for a column that is otherwise missing. Other columns are the analyst's notes.
+    missing = [name for name in FIELDS if name not in given]
+    fields = [(get_close_matches(name.partition(" ")[0], missing, 1, 0.8) or [name])[0] for name in given]
     if "theme" not in fields:
         raise BadInput(f"{table.name} needs a `theme` column, and may have `question`, `description` and `examples`.")
     lines = []

@@ -1,12 +1,11 @@
 """A question's answers, coded against the analyst's themes for it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shared.feedback.model import fold
 from shared.feedback.themes.describing import TYPICAL, Member, Theme, describe_themes
 from shared.feedback.themes.found import Coding
 from shared.feedback.views import Part, Views
@@ -15,27 +14,6 @@ from shared.text.vectors import Matrix, unit
 
 # The regression takes time in the cube of its examples. Further examples keep their coding, but teach nothing.
 MOST_EXAMPLES = SAMPLE = 2000
-
-
-def link_themes(themes: Sequence[Theme], found: Sequence[Theme], earlier: Sequence[Theme]) -> None:
-    """Notes the found themes that each row stands for: those whose label, description or examples it still has.
-
-    So a theme that is renamed keeps its answers, and rows that are merged keep those of both. `earlier` are the themes
-    as the last run had them.
-    """
-    known = [*found, *earlier]
-    for theme in themes:
-        examples, descriptions = set(theme.examples), set(map(fold, theme.description.splitlines()))
-        quoted = [row for row in known if 2 * len(examples.intersection(row.examples)) > len(row.examples)]
-        # Among many examples of the analyst's own, a found theme's few can stand by chance.
-        if 2 * len(examples & {example for row in quoted for example in row.examples}) < len(examples):
-            quoted = []
-        named = [row for row in known if fold(row.label) == fold(theme.label) or fold(row.description) in descriptions]
-        theme.continues = sorted({number for row in (*quoted, *named) for number in row.continues})
-    # Where a found theme was split into several rows, only their examples can say which answer goes where.
-    heirs = Counter(number for theme in themes for number in theme.continues)
-    for theme in themes:
-        theme.continues = [number for number in theme.continues if heirs[number] == 1]
 
 
 def code_views(
@@ -63,15 +41,7 @@ def code_views(
             answers.append(Answer(views.rows[row].words, whole, vectors, _marks(inherited[row], len(themes))))
         return answers
 
-    examples: dict[int, Coding] = {}
-    judged = set()
-    for row, view in enumerate(views.rows):
-        for sender in filter(given.__contains__, view.senders):
-            if sender in as_found:
-                examples[row] = inherited[row] | examples.get(row, {})
-            elif view.part != Part.ADDITION:
-                examples[row] = examples.get(row, {}) | given[sender]
-                judged.add(row)
+    examples, judged = _examples(views, inherited, given, as_found)
     taught = list(examples)[:MOST_EXAMPLES]
     sample = [row for row in range(len(views.rows)) if row not in examples][:SAMPLE]
     coded = np.array([_marks(examples[row], len(themes)) for row in taught], bool).reshape(-1, len(themes))
@@ -83,10 +53,7 @@ def code_views(
             sure = {theme: confidence(score) for theme, score in enumerate(scores) if score >= THRESHOLD}
             kept = {theme: clarity for theme, clarity in inherited[row].items() if theme in sure}
             added = {theme: sure[theme] for theme in sorted(sure.keys() - kept.keys(), key=lambda at: -scores[at])}
-            if row in judged and views.rows[row].part == Part.WHOLE:
-                codings.append(examples[row])
-            else:
-                codings.append((inherited[row] if row in examples and row not in judged else kept) | added)
+            codings.append(examples[row] if row in judged else examples.get(row, kept) | added)
     return codings
 
 
@@ -132,6 +99,28 @@ def given_codings(themes: Sequence[Theme], found: Sequence[Theme]) -> tuple[dict
         for example in theme.examples:
             first[example] |= {number for number, row in enumerate(themes) if source in row.continues}
     return given, {example for example, coding in given.items() if first.get(example) == coding.keys()}
+
+
+def _examples(
+    views: Views, inherited: Sequence[Coding], given: Mapping[str, Coding], as_found: set[str]
+) -> tuple[dict[int, Coding], set[int]]:
+    """The coding of each view that is an example, and the rows whose coding is the analyst's own.
+
+    A campaign's sender who added words is an example for those words, and not for the letter that everyone sent.
+    """
+    added = {sender for view in views.rows if view.part == Part.ADDITION for sender in view.senders}
+    examples, judged = {}, set()
+    of_letter: dict[str, Coding] = {}
+    for row, view in sorted(enumerate(views.rows), key=lambda pair: pair[1].part.value):
+        senders = [key for key in view.senders if key in given and (view.part != Part.LETTER or key not in added)]
+        if own := [sender for sender in senders if sender not in as_found]:
+            examples[row] = {theme: 1.0 for key in own for theme in given[key] if theme not in of_letter.get(key, ())}
+            judged.add(row)
+        elif senders:
+            examples[row] = inherited[row]
+        if view.part == Part.LETTER:
+            of_letter |= dict.fromkeys(view.senders, examples.get(row, inherited[row]))
+    return dict(sorted(examples.items())), judged
 
 
 def _renumbered(coding: Coding, heirs: Mapping[int, int]) -> Coding:

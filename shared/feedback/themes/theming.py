@@ -7,16 +7,16 @@ import numpy as np
 
 from shared.connectors import documents
 from shared.feedback.embedding import read_embeddings
-from shared.feedback.model import answer_id, response_id
+from shared.feedback.model import answer_id
 from shared.feedback.monitoring import Run
 from shared.feedback.store import Store
 from shared.feedback.texts import Recipe
-from shared.feedback.themes.codebook import Entry, stored_entries
-from shared.feedback.themes.coded import code_views, describe_coded, given_codings, link_themes
+from shared.feedback.themes.codebook import Entry, stored_entries, update_entries
+from shared.feedback.themes.coded import code_views, describe_coded, given_codings
 from shared.feedback.themes.describing import Theme
 from shared.feedback.themes.found import Coding, Found, apply_found
+from shared.feedback.themes.linking import drop_withdrawn_words, link_entries, note_borrowed_words
 from shared.feedback.views import ThemeStatus, Views, annotate
-from shared.text.vectors import Matrix
 
 
 def find_themes(views: Views, recipe: Recipe, run: Run, store: Store) -> None:
@@ -28,21 +28,15 @@ def find_themes(views: Views, recipe: Recipe, run: Run, store: Store) -> None:
     found, codings = apply_found(views, method, kept)
     if entries:
         earlier = [*kept.themes, *map(Theme.model_validate, record["themes"])] if kept else []
-        themes = [Theme(**entry.model_dump()) for entry in entries]
-        link_themes(themes, found.themes, earlier)
-        given, untouched = given_codings(themes, found.themes)
-        answers = {example: answer_id(response_id(views.consultation_id, example), views.order) for example in given}
-        present = documents.fetch(store.processed, answers.values(), ["_id"])
-        for theme in themes:
-            theme.examples = [example for example in theme.examples if answers[example] in present]
-        run.note_unknown_examples([example for example in given if answers[example] not in present])
-        judged = {answers[example]: given[example] for example in given if answers[example] in present}
-        as_found = {answers[example] for example in untouched}
-        codings = code_views(views, themes, _names(entries, recipe, store), codings, judged, as_found)
-        final = _by_answer(views, codings)
-        for sender, coding in judged.items():
-            final[sender] = final.get(sender, {}) | coding if sender in as_found else coding
-        describe_coded(views, themes, codings, final)
+        if not entries[0].name_vector:
+            _take_in(entries, views, [*found.themes, *(kept.themes if kept else ())], recipe, run, store)
+            link_entries(entries, found.themes, earlier)
+        elif not kept:
+            link_entries(entries, found.themes, [])
+        drop_withdrawn_words(entries, views)
+        _drop_absent_examples(entries, views, store)
+        update_entries(store, key, entries)
+        themes, final = _code(entries, views, found, codings)
     else:
         final = _by_answer(views, codings)
         themes = [theme.model_copy() for theme in found.themes]
@@ -64,8 +58,40 @@ def find_themes(views: Views, recipe: Recipe, run: Run, store: Store) -> None:
     documents.put(store.themes, [record])
 
 
-def _names(entries: Sequence[Entry], recipe: Recipe, store: Store) -> Matrix:
-    return np.array([row.whole() for row in read_embeddings(store, recipe.encoder, [row.wording for row in entries])])
+def _take_in(
+    entries: Sequence[Entry], views: Views, found: Sequence[Theme], recipe: Recipe, run: Run, store: Store
+) -> None:
+    """For a codebook that has just been given."""
+    embeddings = read_embeddings(store, recipe.encoder, [entry.wording for entry in entries])
+    for entry, embedding in zip(entries, embeddings, strict=True):
+        entry.name_vector = embedding.whole().tolist()
+    note_borrowed_words(entries, found)
+    run.note_unknown_examples(_drop_absent_examples(entries, views, store))
+
+
+def _drop_absent_examples(entries: Sequence[Entry], views: Views, store: Store) -> list[str]:
+    answers = {example: views.answer_of(example) for entry in entries for example in entry.examples}
+    present = documents.fetch(store.processed, answers.values(), ["_id"])
+    for entry in entries:
+        entry.examples = [example for example in entry.examples if answers[example] in present]
+    return [example for example, answer in answers.items() if answer not in present]
+
+
+def _code(
+    entries: Sequence[Entry], views: Views, found: Found, codings: Sequence[Coding]
+) -> tuple[list[Theme], dict[str, Coding]]:
+    """The codebook's themes, and each answer's."""
+    themes = [Theme(**entry.model_dump()) for entry in entries]
+    by_example, untouched = given_codings(themes, found.themes)
+    given = {views.answer_of(example): coding for example, coding in by_example.items()}
+    as_found = set(map(views.answer_of, untouched))
+    names = np.array([entry.name_vector for entry in entries], np.float32)
+    codings = code_views(views, themes, names, codings, given, as_found)
+    final = _by_answer(views, codings)
+    for sender, coding in given.items():
+        final[sender] = final.get(sender, {}) | coding if sender in as_found else coding
+    describe_coded(views, themes, codings, final)
+    return themes, final
 
 
 def _by_answer(views: Views, codings: Sequence[Coding]) -> dict[str, Coding]:

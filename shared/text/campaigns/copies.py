@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.text.campaigns.shingles import shingle
+from shared.text.salutations import without_salutations
 
 Numbers = NDArray[np.int64]
 
@@ -15,6 +16,8 @@ FEWEST_SENDERS = 3
 SHORTEST_LETTER = 10 - WIDTH + 1
 # Under this, a shared passage may be no more than the question said again, so nearly all of the text has to match.
 LONG_MATCH = 16
+# In a longer text, a greeting and a signature are too small a part to matter.
+SHORT_CHARACTERS = 400
 # A text that holds this much of a letter is a copy of that one, whatever else it holds.
 WHOLE = 0.8
 
@@ -25,7 +28,8 @@ def find_copies(texts: Sequence[str], senders: Sequence[int], size: int) -> list
     `texts` are distinct, and come in an order that depends only on their content. Letters with fewer senders than a
     campaign's `size` are found too, since their translations may make up the number.
     """
-    search = _Search(texts, np.asarray(senders, np.int64), size)
+    bodies = [text if len(text) > SHORT_CHARACTERS else without_salutations(text) for text in texts]
+    search = _Search(bodies, np.asarray(senders, np.int64), size)
     for seed in search.seeds():
         if search.may_lead[seed]:
             search.follow(seed)
@@ -59,7 +63,10 @@ class _Search:
         letter = self.by_text.indices[self.by_text.indptr[seed] : self.by_text.indptr[seed + 1]]
         rows, overlaps = self._unclaimed_holders(letter)
         self.may_lead[seed] = False
-        group = rows[overlaps >= 0.5 * np.minimum(len(letter), np.maximum(self.sizes[rows], len(letter) / 2))]
+        # Close copies vote alone where they can, so that another letter with the same quotation has no say.
+        group = rows[overlaps >= WHOLE * len(letter)]
+        if self.senders[group].sum() < self.size:
+            group = rows[overlaps >= 0.5 * np.minimum(len(letter), np.maximum(self.sizes[rows], len(letter) / 2))]
         if self.senders[group].sum() < self.fewest:
             return
         letter = self._consensus(group)
@@ -69,6 +76,9 @@ class _Search:
         if len(letter) < SHORTEST_LETTER:
             return
         copies = _is_copy(overlaps, len(letter), self.sizes[rows])
+        if self.senders[rows[copies]].sum() >= self.fewest:
+            # Once a short letter is known from its bare copies, it can be told inside a longer text.
+            copies |= overlaps == len(letter)
         rows, overlaps = rows[copies], overlaps[copies]
         senders = self.senders[rows]
         # People who paste the questions or quote the proposal, and otherwise write for themselves, sent no letter.
@@ -121,4 +131,4 @@ def _is_copy(overlaps: Numbers, letter: int, sizes: Numbers) -> NDArray[np.bool_
 
 def _is_variant(letter: Numbers, other: Numbers) -> bool:
     shared = len(np.intersect1d(letter, other, assume_unique=True))
-    return shared >= min(WHOLE * min(len(letter), len(other)), 0.65 * max(len(letter), len(other)))
+    return shared >= WHOLE * min(len(letter), len(other))

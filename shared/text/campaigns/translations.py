@@ -1,11 +1,12 @@
 """Texts in different languages that say the same thing, sentence by sentence."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shared.sequences import batched
+from shared.text.catalogue import DIMENSIONS
 from shared.text.neighbours import nearest_others
 from shared.text.vectors import Embedding, Matrix, unit
 
@@ -13,7 +14,9 @@ from shared.text.vectors import Embedding, Matrix, unit
 SHORTEST_CHARACTERS = 160
 NEIGHBOURS = 6
 # The cosine of whole texts only picks candidates: long texts on one subject are all much alike.
-CANDIDATE = 0.7
+CANDIDATE, NEAR_THE_CENTRE = 0.7, 0.55
+# The copies in one language come as one text, so a letter has few versions.
+MOST_VERSIONS = 150
 # The least agreement of sentences. It is higher for a text with few, where chance plays more part.
 AGREEMENT, FOR_ONE_SENTENCE = 0.64, 0.16
 # The mean of a few texts may be mostly one letter, so less of it is taken for their subject.
@@ -21,49 +24,54 @@ FEW = 100
 # What two sentences lose for matching only together.
 JOINING = 0.1
 # A sentence this far from all of the letter's is its sender's own.
-OWN_SENTENCE = 0.5
+OWN_SENTENCE = 0.45
 
 
 def find_translations(
     languages: Sequence[str], senders: Sequence[int], embed: Callable[[Sequence[int]], list[Embedding]]
-) -> list[list[int]]:
-    """Groups of rows that are one letter in several languages, each with the row that the others were matched to first.
+) -> list[dict[int, list[bool]]]:
+    """Groups of rows that are one letter in several languages, with which of each row's sentences are the letter's.
 
     Each row is a different letter or a lone text. `embed` is asked for a few rows at a time.
     """
     if len(set(languages)) < 2:
         return []
     spoken = np.unique(languages, return_inverse=True)[1]
-    wholes = np.array([row.whole() for rows in batched(range(len(spoken)), 1000) for row in embed(rows)])
+    wholes = np.empty((len(spoken), DIMENSIONS), np.float32)
+    for block in batched(range(len(spoken)), 1000):
+        wholes[block] = [text.whole() for text in embed(block)]
     subject = unit(wholes.mean(axis=0)) * np.float32(len(wholes) / (len(wholes) + FEW)) ** 0.5
     paired = _paired(wholes, spoken, lambda rows: [_without(subject, text) for text in embed(rows)])
-    rows = np.array(sorted(paired), np.intp)
-    wholes, spoken, counts = wholes[rows], spoken[rows], np.asarray(senders)[rows]
-    free = np.ones(len(rows), bool)
-    groups = []
-    for centre in np.lexsort((-np.array([paired[row][0] for row in rows]), -counts)):
-        if not free[centre]:
-            continue
-        free[centre] = False
-        members = [int(centre)]
-        near = np.flatnonzero(free & (wholes @ wholes[centre] >= CANDIDATE - 0.1))
+    # The text that most sent, and then the one that matches most clearly, is the centre of its group.
+    rows = sorted(paired, key=lambda row: (-senders[row], -paired[row][0], row))
+    texts = [paired[row][1] for row in rows]
+    return [
+        {rows[place]: _in_the_letter(texts[place], [texts[at] for at in group if at != place]) for place in group}
+        for group in _gather(texts, spoken[rows])
+    ]
+
+
+def _gather(texts: Sequence[Embedding], spoken: NDArray[np.intp]) -> Iterator[list[int]]:
+    wholes, free = np.array([text.whole() for text in texts]), np.ones(len(texts), bool)
+    for centre in filter(free.__getitem__, range(len(texts))):
+        free[centre], members = False, [centre]
+        cosines = wholes @ wholes[centre] * free
+        near = np.argsort(-cosines, kind="stable")[: min(MOST_VERSIONS, (cosines >= NEAR_THE_CENTRE).sum())]
         # Some languages are read less well, and match the letter only through a language close to them.
         for direct in True, False:
             anchors = list(members)
-            for place in near[free[near]]:
-                abroad = [row for row in anchors if spoken[row] != spoken[place]]
-                if abroad:
+            for place in near[free[near]].tolist():
+                if abroad := [row for row in anchors if spoken[row] != spoken[place]]:
                     anchor = abroad[0] if direct else abroad[int((wholes[abroad] @ wholes[place]).argmax())]
-                    if _margin(paired[rows[anchor]][1], paired[rows[place]][1]) >= 0:
-                        members.append(int(place))
+                    if _margin(texts[anchor], texts[place]) >= 0:
+                        members.append(place)
                         free[place] = False
         if len(members) > 1:
-            groups.append(rows[members].tolist())
-    return groups
+            yield members
 
 
-def translated_sentences(text: Embedding, translations: Sequence[Embedding]) -> list[bool]:
-    """Which sentences of a text are the letter's: those that most of its translations have too."""
+def _in_the_letter(text: Embedding, translations: Sequence[Embedding]) -> list[bool]:
+    """A sentence is the letter's when most of the text's translations have it too."""
     matches = np.median([_best_matches(text, other) for other in translations[:NEIGHBOURS]], axis=0)
     return list((matches >= min(OWN_SENTENCE, matches.max())).tolist())
 
@@ -107,7 +115,9 @@ def _best_matches(text: Embedding, other: Embedding) -> Matrix:
     """Each sentence's best cosine in the other text. Translators join and split sentences, so pairs are tried too."""
     similar = _with_pairs(text) @ _with_pairs(other).T
     best: Matrix = similar[: len(text.lengths)].max(axis=1)
-    joined = similar[len(text.lengths) :, : len(other.lengths)].max(axis=1) - JOINING
+    joined = similar[len(text.lengths) :, : len(other.lengths)].max(axis=1)
+    # A pair that matches less than one of its sentences alone is no join: the other is only standing beside it.
+    joined = (joined - JOINING) * (joined > np.maximum(best[:-1], best[1:]))
     best[:-1] = np.maximum(best[:-1], joined)
     best[1:] = np.maximum(best[1:], joined)
     return best

@@ -15,7 +15,8 @@ THRESHOLD = 0.4
 # Turns a score into a confidence, which is a half at the threshold.
 STEEPNESS = 6
 RIDGE = 2
-LEAD = 2
+# What the best theme gains from its lead over the next, and the number of its examples that halves this.
+LEAD, SURE = 2.5, 15
 MEANING, OTHER_THEMES = 2, 0.5
 # How far an answer has to stand out, in standard deviations, to be guessed into a theme by its likeness alone. The
 # lower bar is for the likeliest theme of a codebook that is all the analyst's own.
@@ -72,6 +73,7 @@ class Coder:
         trust = ((judged * targets).sum(axis=0) + doubt) / ((judged**2).sum(axis=0) + doubt)
         outgrown = np.where(found, 1, 1 + (targets.sum(axis=0) / ENOUGH) ** 2)
         self._trust = (trust.clip(0, 1) / outgrown).astype(np.float32)
+        self._gains = LEAD * (self._taught & ~found) / (1 + (targets.sum(axis=0) / SURE) ** 2)
         if self._taught.any():
             self._learn(everyone, targets, guesses)
 
@@ -84,8 +86,7 @@ class Coder:
         if len(self._found) > 1:
             second, best = np.sort(scores, axis=1)[:, -2:].T
             leaders = scores.argmax(axis=1)
-            lead = (best - second.clip(0)).clip(0) * (self._taught & ~self._found)[leaders]
-            scores[np.arange(len(scores)), leaders] += LEAD * lead
+            scores[np.arange(len(scores)), leaders] += (best - second.clip(0)).clip(0) * self._gains[leaders]
         return np.asarray(scores)
 
     def _learn(self, everyone: Sequence[Answer], targets: Matrix, guesses: Matrix) -> None:
@@ -158,7 +159,7 @@ def _likely_uncoded(meanings: Matrix, examples: int, scores: Matrix) -> NDArray[
     # Each answer's likeness to the examples, as a regression that left it out would give it.
     likeness = (meanings @ (inverse @ (meanings.T @ is_example)) - leverage * is_example) / (1 - leverage)
     coded_share = 2 * float((likeness[examples:] >= np.median(likeness[:examples])).mean())
-    share = max(LEAST_UNCODED, 0.7 * (1 - coded_share))
+    share = max(LEAST_UNCODED, 0.7 - 0.9 * coded_share)
     rank = likeness[examples:] / (likeness[examples:].std() + 1e-9) + scores / (scores.std() + 1e-9)
     lowest = np.argsort(rank, kind="stable")[: round(share * len(rank))]
     return lowest[:: max(1, round(len(lowest) * (1 - share) / (3 * examples * share)))]

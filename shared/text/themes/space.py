@@ -9,13 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from shared.text.terms import stop_words
+from shared.text.terms import STEM, stop_words
 from shared.text.themes.passages import Passage
 from shared.text.vectors import Matrix, unit
 
 WORD = re.compile(r"[^\W\d_]{2,}")
-# The start of a word stands for its stem, in any language.
-STEM = 5
 # The mean of a few passages is mostly themselves, and taking all of it away would make any two look like opposites.
 FEW = 10
 # A word that more of the passages use than this belongs to the subject, not to a theme.
