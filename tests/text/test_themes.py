@@ -7,7 +7,7 @@ from shared.text.sentences import sentences
 from shared.text.themes.coding import THRESHOLD, Answer, Coder
 from shared.text.themes.discovery import NO_THEME, best_themes, centres, find_groups, fits, themes_of_answer
 from shared.text.themes.labels import Excerpt, name_themes, numbered_where_equal
-from shared.text.themes.overview import join_themes
+from shared.text.themes.overview import QuestionTheme, join_themes
 from shared.text.themes.passages import Passage, split_passages
 from shared.text.themes.space import Space
 from shared.text.vectors import Embedding, unit
@@ -102,10 +102,12 @@ def test_equal_labels_are_numbered(labels):
     assert all(new.startswith(old) for old, new in zip(labels, numbered, strict=True))
 
 
-def test_themes_of_different_questions_join_by_meaning_or_by_label():
-    labels = ["Fares", "Prices", "Air", "Other", "other", "Noise"]
-    groups = join_themes(labels, about(np.array([0, 0, 1, 2, 3, 4])), [5, 50, 20, 4, 3, 2])
-    assert groups == [[1, 0], [2], [3, 4], [5]]
+def test_themes_of_different_questions_join_by_what_they_say_or_by_label_and_not_by_their_question():
+    labels, asked = ["Fares", "Air", "Other", "Prices", "other", "Noise"], np.array([0, 0, 0, 1, 1, 1])
+    vectors = about(np.array([0, 1, 2, 0, 3, 4])) + 2 * random_vectors(2, 5)[asked]
+    terms = [["fares", "tickets"], ["air"], [], ["prices", "ticket"], [], ["noise"]]
+    themes = list(map(QuestionTheme, map(str, asked), labels, terms, vectors, [5, 20, 4, 50, 3, 2]))
+    assert join_themes(themes) == [[3, 0], [1], [2, 4], [5]]
 
 
 def answers_about(subjects, texts=None, inherited=None):

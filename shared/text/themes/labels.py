@@ -42,7 +42,7 @@ class _Usage:
     def __init__(self, question: str) -> None:
         self.spellings: dict[str, Counter[str]] = defaultdict(Counter)
         self.as_noun: dict[str, float] = defaultdict(float)
-        self.dull = _stems(EMPTY) | _stems(" ".join(TOKEN.findall(question.casefold())))
+        self.dull = stems_of(EMPTY) | stems_of(" ".join(TOKEN.findall(question.casefold())))
 
     def read(self, excerpt: Excerpt) -> set[str]:
         """Returns the text's terms in one letter case."""
@@ -67,7 +67,7 @@ class _Usage:
     def aptness(self, term: str) -> float:
         """Low for what is no noun phrase, and for what only says the question again."""
         as_noun = (self.as_noun[term] + 0.05) / self.spellings[term].total()
-        return as_noun * (0.2 if _stems(term) <= self.dull else 1)
+        return as_noun * (0.2 if stems_of(term) <= self.dull else 1)
 
     def spelling(self, term: str) -> str:
         """Lower case unless few wrote it so, which leaves acronyms, names and German nouns their capitals."""
@@ -128,8 +128,8 @@ def _score(term: str, inside: int, size: int, everywhere: int, total: int) -> fl
     return (inside - 0.8) * log(1 + max(lift - 1, 0.05)) * (1 - elsewhere) ** 8 * (1.7 if " " in term else 1)
 
 
-def _stems(words: str) -> set[str]:
-    return {word.removesuffix("s")[:6] for word in words.replace("-", " ").split() if word not in LINKS}
+def stems_of(words: str) -> set[str]:
+    return {word.removesuffix("s")[:6] for word in words.casefold().replace("-", " ").split() if word not in LINKS}
 
 
 def _distinct(ranked: list[str]) -> list[str]:
@@ -137,7 +137,7 @@ def _distinct(ranked: list[str]) -> list[str]:
     chosen: list[str] = []
     used: set[str] = set()
     for term in ranked:
-        stems = _stems(term)
+        stems = stems_of(term)
         if not stems & used:
             chosen.append(term)
             used |= stems
