@@ -19,7 +19,7 @@ from shared.feedback.themes.codebook import Entry, forget_themes, store_codebook
 from shared.hashing import digest
 
 # Raise this when the same file would be read differently, so that it is read again.
-READER_VERSION = "1"
+READER_VERSION = "2"
 
 
 def ingest(run: Run, given: object, store: Store, files: Files, bucket: Files) -> None:

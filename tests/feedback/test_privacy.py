@@ -21,6 +21,7 @@ MASK = Mask(["Testfirst", "van Green"], [("Testorg Ltd", "[organisation]")])
         ("on 020 7946 0958.", "on [phone]."),
         ("Pay BE71 0961 2345 6769 EURO only", "Pay [account] EURO only"),
         ("Stop it.\nKind regards,\nOtherfirst de Otherlast", "Stop it.\nKind regards,\n[name]"),
+        ("Stop it.\n\nThank you,\n\nOtherfirst Otherlast\nDover", "Stop it.\n\nThank you,\n\n[name]\nDover"),
         ("My name is Otherfirst Otherlast. Cars are loud.", "My name is [name]. Cars are loud."),
     ],
 )
@@ -35,6 +36,7 @@ def test_personal_details_are_masked(text, masked):
         "Regulation (EU) 2016/679 and Directive 2005/36/EC, from 01.02.2020 12:30.",
         "It costs 1 000 000 000 euros over 2021-2027.",
         "It costs 250 000-3000.",
+        "Thank you, European Commission, for asking.",
         "As regards Member States, nothing changes.",
     ],
 )
