@@ -4,12 +4,14 @@ import gc
 import os
 import signal
 import sys
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, _SubParsersAction
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+from cli.data import describing_options, reading_options, recipe_options
 from cli.terminal import say
 from shared.errors import BadInput, TryAgain
 
@@ -23,8 +25,10 @@ def build_parser() -> ArgumentParser:
     )
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def command(name: str, module: str, purpose: str) -> ArgumentParser:
-        added = commands.add_parser(name, help=purpose, description=purpose)
+    def command(
+        name: str, module: str, purpose: str, under: "_SubParsersAction[ArgumentParser]" = commands
+    ) -> ArgumentParser:
+        added = under.add_parser(name, help=purpose, description=purpose)
         added.set_defaults(module=module)
         return added
 
@@ -63,6 +67,10 @@ def build_parser() -> ArgumentParser:
         reader.add_argument("--date-order", choices=["dmy", "mdy"], help="how to read a date such as 01/02/2024")
     for runner in analyse, resume, novelty:
         runner.add_argument("--workers", type=_from(1), metavar="N", help="worker processes (default: one a core)")
+    data = command("data", "", "convert, describe, validate, build and publish datasets")
+    data_command = partial(command, under=data.add_subparsers(dest="command", required=True, metavar="COMMAND"))
+    for options in reading_options, describing_options, recipe_options:
+        options.add_commands(data_command)
     command("runs", "cli.inspection", "list the workspace's runs").add_argument(
         "--json", action="store_true", help="as JSON Lines"
     )
@@ -74,7 +82,8 @@ def build_parser() -> ArgumentParser:
 def run(arguments: list[str]) -> int:
     options = build_parser().parse_args(arguments)
     try:
-        return int(getattr(import_module(options.module), options.command)(options))
+        module, _, function = options.module.partition(":")
+        return int(getattr(import_module(module), function or options.command)(options))
     except BadInput as error:
         say(str(error))
         return 2
@@ -82,7 +91,7 @@ def run(arguments: list[str]) -> int:
         say(str(error))
         return 1
     except KeyboardInterrupt:
-        resumable = options.command != "novelty"
+        resumable = options.command in ("analyse", "resume")
         say("Interrupted." + resumable * " `hemicycle resume` finishes a run that was under way.")
         return 130
 
