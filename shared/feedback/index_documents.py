@@ -8,8 +8,8 @@ from shared.connectors.documents import Document
 from shared.feedback.attachments import layout
 from shared.feedback.index_mapping import FIELDS
 from shared.feedback.model import DAMAGED, HIDDEN_FILE, AttachmentStatus, Consultation, Question, QuestionType
-from shared.feedback.populations import per_million
 from shared.feedback.texts import Text
+from shared.places.populations import per_million
 from shared.text.analysis import ENTITY_TYPES
 from shared.text.catalogue import DOCUMENT_TERMS
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from shared.datasets.dates import parse_date
 from shared.datasets.rows import DateOrder
-from shared.feedback.countries import country_code, country_name, language_code
 from shared.feedback.model import Metadata, Respondent, fold
 from shared.feedback.privacy import Mask
+from shared.places.countries import country_code, country_name, language_code
 
 # Have Your Say's types, by their labels without spaces or punctuation. Any other label is kept as it stands.
 TYPES = {

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from shared.feedback.countries import language_name
 from shared.feedback.model import Consultation
-from shared.feedback.populations import per_million
 from shared.feedback.texts import Recipe
+from shared.places.countries import language_name
+from shared.places.populations import per_million
 from shared.reporting.findings import Findings
 from shared.reporting.summary import Counts, Summary, ranked
 

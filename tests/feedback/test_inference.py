@@ -5,13 +5,13 @@ import pytest
 
 from shared.datasets.tables import Table
 from shared.feedback.columns import infer_columns
-from shared.feedback.countries import country_code
 from shared.feedback.export import Export
 from shared.feedback.model import Metadata, split_choices
 from shared.feedback.privacy import Mask
 from shared.feedback.profiles import Profile
 from shared.feedback.question_types import find_separator, is_follow_up
 from shared.feedback.respondents import is_anonymous, read_respondent
+from shared.places.countries import country_code
 from tests.command import read_table, write_table
 
 LETTER = "I oppose this rule because it weakens the protection of our rivers."

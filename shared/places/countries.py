@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from babel import Locale
 from babel.core import get_global
 
-from shared.feedback.populations import populations
+from shared.places.populations import populations
 from shared.text.catalogue import EU_LANGUAGES
 
 # Names that portals still use and CLDR no longer gives, and the EU's own code for Greece.
@@ -32,7 +32,7 @@ LOCALES = ("en", *sorted(EU_LANGUAGES - {"en"}))
 
 
 @lru_cache(maxsize=4096)
-def country_code(value: str) -> str | None:
+def country_code(value: str, locales: tuple[str, ...] = LOCALES) -> str | None:
     """ISO 3166-1 alpha-2."""
     code, name = value.upper().replace(".", ""), _plain(value)
     if code in populations():
@@ -40,7 +40,7 @@ def country_code(value: str) -> str | None:
     successors = get_global("territory_aliases").get(code, [])
     if code.isalpha() and len(successors) == 1 and successors[0] in populations():
         return str(successors[0])
-    return next((_countries(locale)[name] for locale in LOCALES if name in _countries(locale)), None)
+    return next((_countries(locale)[name] for locale in locales if name in _countries(locale)), None)
 
 
 def country_name(code: str) -> str:

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 @cache
 def populations() -> dict[str, int]:
-    lines = (files("shared.feedback") / "data/populations.txt").read_text("utf-8").splitlines()
+    lines = (files("shared.places") / "populations.txt").read_text("utf-8").splitlines()
     return {code: int(count) for code, count in (line.split() for line in lines if not line.startswith("#"))}
 
 

@@ -1,0 +1,1 @@
+"""Countries, their languages and their inhabitants."""
