@@ -1,0 +1,135 @@
+"""The type of a column, from all of its distinct values. What cannot be read without loss or a guess stays text."""
+
+import re
+from collections.abc import Collection, Iterator
+from itertools import islice
+from typing import Any, Literal, NamedTuple
+
+from shared.datasets.dates import NUMERIC, AmbiguousDate, find_order
+from shared.datasets.describing.model import Field, FieldType
+from shared.datasets.describing.values import all_match, reader, shown
+from shared.datasets.rows import DateOrder
+
+DecimalMark = Literal["point", "comma"]
+
+# Only a column that is otherwise not text has these for missing values, so Namibia is safe.
+MARKERS = ("NA", "N/A", "n/a", "na", "n.a.", "#N/A", "NaN", "nan", "NULL", "null", "None", r"\N", "-", "–", ":", "..")
+TRUTHS = (("true", "false"), ("yes", "no"))
+# A longer run of digits is an identifier, which spreadsheets and JavaScript would round.
+WHOLE = r"(?:0|[1-9]\d{0,14}+)"
+GROUPS = ("", ",", ".", " ", "\u00a0", "\u202f", "'", "’")
+DOUBTFUL_NUMBER = r"[+-]?(?:0|[1-9]\d{0,2}(?:[.,]\d{3})?)"
+CLOCKS = ("", " %H:%M:%S", " %H:%M", "T%H:%M", " %H:%M:%S.%f", " %H:%M:%S%z", " %I:%M %p", " %I:%M:%S %p")
+SPELLED_DATE = re.compile(r"(?=.{6,45}$)(?=.*\b\d{4}\b)(?:[^\W\d_]+[.,]? ){0,2}\d+\b.*")
+STANDARD_TYPES: tuple[FieldType, ...] = ("date", "datetime", "time", "yearmonth", "duration", "object", "array")
+GLANCE = 20
+
+
+class Hints(NamedTuple):
+    """What the user says where the values leave doubt."""
+
+    date_order: DateOrder | None = None
+    decimal_mark: DecimalMark | None = None
+
+
+class Inferred(NamedTuple):
+    """`values` are those of the cells given, in order, less the field's missing values."""
+
+    field: Field
+    values: list[Any]
+    doubt: str | None = None
+
+
+def infer_type(name: str, cells: list[str], hints: Hints) -> Inferred:
+    """`cells` are distinct and not empty."""
+    doubts: list[str] = []
+    markers = sorted(set(MARKERS).intersection(cells))
+    present = [cell for cell in cells if cell not in markers] if markers else cells
+    for spelling in _candidates(present, hints, doubts) if present else ():
+        field = Field(name=name, missing_values=["", *markers] if markers else None, **spelling)
+        read = reader(field).read
+        if read(present[:GLANCE]) and (values := read(present)):
+            return Inferred(field, values, *doubts[:1])
+    return Inferred(Field(name=name), cells, *doubts[:1])
+
+
+def _candidates(cells: list[str], hints: Hints, doubts: list[str]) -> Iterator[dict[str, Any]]:
+    yield from _numbers(cells, hints.decimal_mark, doubts)
+    for yes, no in TRUTHS if len(cells) < GLANCE else ():
+        true, false = ([cell for cell in sorted(cells) if cell.lower() == word] for word in (yes, no))
+        # A column of nothing but NO may be Norway.
+        if true and false:
+            yield {"type": "boolean"} | ({} if yes == "true" else {"true_values": true, "false_values": false})
+    for kind in STANDARD_TYPES:
+        yield {"type": kind}
+    yield {"type": "time", "format": "%H:%M"}
+    yield from _dates(cells, hints.date_order, doubts)
+
+
+def _numbers(cells: list[str], mark: DecimalMark | None, doubts: list[str]) -> Iterator[dict[str, Any]]:
+    if all_match(f"-?{WHOLE}", cells):
+        yield {"type": "integer"}
+    if all_match(r"\+?\d++", cells):
+        # Codes with leading zeros, long identifiers or telephone numbers.
+        return
+    if (
+        not mark
+        and all_match(DOUBTFUL_NUMBER, cells)
+        and (odd := min(filter(re.compile(".*[.,]").match, cells), default=""))
+    ):
+        commas = any("," in cell for cell in cells)
+        doubts.append(
+            f"{shown(odd)} could have decimals or thousands, and is {'kept as text' if commas else 'read with decimals'};"
+            " say which with --decimal-mark point or --decimal-mark comma"
+        )
+        if commas:
+            return
+    for decimal in ",." if mark == "comma" else ".,":
+        for group in GROUPS:
+            whole = rf"(?:[1-9]\d{{0,2}}(?:{re.escape(group)}\d{{3}})++|{WHOLE})" if group else WHOLE
+            # 12E3 is more often a code than a number.
+            pattern = rf"[+-]?(?:{whole}|(?=[{decimal}]\d))(?:[{decimal}]\d++(?:[eE]\d\d?)?)?(?:[eE][+-]\d\d?)?"
+            if group != decimal and all_match(pattern, cells):
+                yield {"type": "number", "decimal_char": decimal, "group_char": group}
+
+
+def _dates(cells: list[str], order: DateOrder | None, doubts: list[str]) -> Iterator[dict[str, Any]]:
+    if not all(SPELLED_DATE.match(cell) or NUMERIC.match(cell) for cell in islice(cells, GLANCE)):
+        return
+    layouts = ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d"]
+    numeric = NUMERIC.match(cells[0])
+    if numeric and len(numeric[4]) == 2 and not order:
+        if all_match(r"(?:\d\d?/\d\d?/|\d\d[.-]\d\d[.-])\d\d(?: .*)?", cells):
+            doubts.append(f"{shown(min(cells))} has no century, and is kept as text; --date-order reads it as a date")
+        return
+    if not order:
+        try:
+            order = find_order(cells)
+        except AmbiguousDate as error:
+            doubts.append(
+                f"{shown(error.value)} could have the day or the month first, and is kept as text;"
+                " say which with --date-order dmy or --date-order mdy"
+            )
+            return
+    if numeric:
+        layouts = [numeric[2].join([f"%{order[0]}", f"%{order[1]}", "%Y" if len(numeric[4]) == 4 else "%y"])]
+    for layout in layouts:
+        for clock in CLOCKS:
+            yield {"type": "datetime" if clock else "date", "format": layout + clock}
+    if _only_dates(cells, order):
+        timed = any(":" in cell for cell in cells)
+        yield {"type": "datetime" if timed else "date", "format": "any", "date_order": order}
+
+
+def _only_dates(cells: Collection[str], order: DateOrder) -> bool:
+    """The general parser drops unknown words and swaps day and month to fit, which inference must not rely on."""
+    for cell in cells:
+        numeric = NUMERIC.search(cell)
+        if not SPELLED_DATE.match(cell) or (numeric and int(numeric[1 if order == "mdy" else 3]) > 12):
+            return False
+        words = re.findall(
+            r"[^\W\d_]{2,}", re.sub(r"\b(?:de|of|\w+day|Mon|Tue|Wed|Thu|Fri|Sat|Sun|[AP]M|UTC|GMT)\b", "", cell)
+        )
+        if len(words) > (0 if numeric or re.match(r"\d{4}[-/]\d", cell) else 1):
+            return False
+    return True
