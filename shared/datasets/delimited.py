@@ -3,111 +3,140 @@
 import csv
 import re
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from shared.datasets.decoding import encoding_of
-from shared.datasets.rows import MAX_CELL_CHARACTERS, BadRow, Row, filled
+from shared.datasets.decoding import encoding_of, read_lines
+from shared.datasets.rows import MAX_CELL_CHARACTERS, BadRow, Row, filled, is_blank
 from shared.errors import BadInput
 
 SEPARATORS = ",;\t|"
+NO_SEPARATOR = "\0"
 SAMPLE_ROWS = 60
+# Lines that each hold one sound row are parsed in one call.
+BATCH_LINES = 128
 SEPARATOR_HINT = re.compile(r"sep=(.)\s*", re.IGNORECASE)
 
 
 class Delimited:
     def __init__(self, path: Path, name: str) -> None:
-        self.path = path
-        self.name = name
         encoding = encoding_of(path.read_bytes())
         if encoding is None:
             raise BadInput(f"{name} is a binary file, not a table in CSV, XLSX, XLS or ODS.")
-        self.encoding = encoding
-        self.separator = self._find_separator()
+        self._lines = partial(read_lines, path, name, encoding)
+        self.separator = find_separator(self._lines)
 
     def __iter__(self) -> Iterator[Row | BadRow]:
-        return parse(self._lines(), self.separator)
+        return parse(self._lines(), Dialect(self.separator))
 
-    def _lines(self) -> Iterator[str]:
-        try:
-            with self.path.open(encoding=self.encoding, newline="") as file:
-                yield from file
-        except UnicodeError:
-            raise BadInput(f"{self.name} has bytes that are not {self.encoding} text; save it as UTF-8.") from None
 
-    def _find_separator(self) -> str:
-        first = next(self._lines(), "")
-        if hint := SEPARATOR_HINT.fullmatch(first):
-            return hint[1]
-        fits = {separator: self._fit(separator) for separator in SEPARATORS}
-        best = max(fits, key=fits.__getitem__)
-        # With one column there is no separator, and commas belong to the text.
-        return best if fits[best][0] else "\0"
+def find_separator(lines: Callable[[], Iterator[str]]) -> str:
+    if hint := SEPARATOR_HINT.fullmatch(next(lines(), "")):
+        return hint[1]
+    fits = {separator: _fit(lines, separator) for separator in SEPARATORS}
+    best = max(fits, key=fits.__getitem__)
+    # With one column there is no separator, and commas belong to the text.
+    return best if fits[best][0] else NO_SEPARATOR
 
-    def _fit(self, separator: str) -> tuple[float, int]:
-        """The share of sampled rows that the separator cuts to the same width, and that width."""
-        sample = list(islice(parse(self._lines(), separator), SAMPLE_ROWS))
-        rows = [row.cells for row in sample if isinstance(row, Row)]
-        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
-        if not widths:
+
+def _fit(lines: Callable[[], Iterator[str]], separator: str) -> tuple[float, int]:
+    """The share of sampled rows that the separator cuts to the same width, and that width."""
+    sample = list(islice(parse(lines(), Dialect(separator)), SAMPLE_ROWS))
+    rows = [row.cells for row in sample if isinstance(row, Row)]
+    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+    if not widths:
+        return 0, 0
+    width, count = widths.most_common(1)[0]
+    if len(rows[0]) == 1:
+        # Either a title stands above the header, or this is one column of sentences.
+        header = next(cells for cells in rows if len(cells) > 1)
+        cut = [line for line in islice(lines(), SAMPLE_ROWS) if separator in line]
+        as_in_prose = all(line.count(separator) == line.count(f"{separator} ") for line in cut)
+        if as_in_prose or len(header) != width or count < len(sample) / 3:
             return 0, 0
-        width, count = widths.most_common(1)[0]
-        if len(rows[0]) == 1:
-            # Either a title stands above the header, or this is one column of sentences.
-            header = next(cells for cells in rows if len(cells) > 1)
-            lines = [line for line in islice(self._lines(), SAMPLE_ROWS) if separator in line]
-            as_in_prose = all(line.count(separator) == line.count(f"{separator} ") for line in lines)
-            if as_in_prose or len(header) != width or count < len(sample) / 3:
-                return 0, 0
-        return count / len(sample), width
+    return count / len(sample), width
 
 
-def parse(lines: Iterable[str], separator: str) -> Iterator[Row | BadRow]:
-    """Rows of any width. Empty rows and a spreadsheet's `sep=` line are left out."""
+class Dialect:
+    """Quotes as spreadsheets write them. `width` is the table's, once it is known."""
+
+    width: int | None = None
+
+    def __init__(self, separator: str, *, padded: bool = True) -> None:
+        self.separator, self.padded = separator, padded
+
+    def read(self, lines: Iterable[str]) -> Iterator[list[str]]:
+        """Raises csv.Error at a quotation mark that is out of place."""
+        return csv.reader(lines, delimiter=self.separator, strict=True, skipinitialspace=self.padded)
+
+    def salvage(self, line: str) -> list[str] | None:
+        """The cells of a line typed by hand: one merely opens with a quotation, or has a space after its quote."""
+        cells = line.rstrip("\r\n").split(self.separator)
+        if all(cell.count('"') % 2 == 0 for cell in cells) and filled(cells):
+            return [re.sub(r'^\s*"([^"]*)"\s*$', r"\1", cell) for cell in cells]
+        return None
+
+
+def parse(lines: Iterable[str], dialect: Dialect, number: int = 1) -> Iterator[Row | BadRow]:
+    """Rows of any width, from line `number` on. Empty rows and a spreadsheet's `sep=` line are left out."""
     csv.field_size_limit(MAX_CELL_CHARACTERS)
     source = iter(lines)
-    again: deque[str] = deque()
+    while batch := list(islice(source, BATCH_LINES)):
+        if number == 1 and SEPARATOR_HINT.fullmatch(batch[0]):
+            batch[0] = "\n"
+        try:
+            rows = [] if "\0" in "".join(batch) else list(dialect.read(batch))
+        except csv.Error:
+            rows = []
+        if len(rows) == len(batch):
+            yield from [Row(at, row) for at, row in enumerate(rows, number) if row and (row[0].strip() or filled(row))]
+            number += len(batch)
+        else:
+            number = yield from _parse_with_care(deque(batch), source, dialect, number)
+
+
+def _parse_with_care(
+    again: deque[str], source: Iterator[str], dialect: Dialect, number: int
+) -> Generator[Row | BadRow, None, int]:
+    """The rows that start in `again`, which may run on into `source`. Returns the number of the next line."""
     taken: list[str] = []
 
     def feed() -> Iterator[str]:
-        while (line := again.popleft() if again else next(source, None)) is not None:
+        while (line := again.popleft() if again else next(source, None) if taken else None) is not None:
             taken.append(line)
             yield line.replace("\0", "")
 
-    number = 1
-    while True:
+    while again:
         try:
-            for cells in csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=True):
-                if len(taken) > 1 and _swallows_rows(cells, taken, separator):
+            for cells in dialect.read(feed()):
+                if len(taken) > 1 and _swallows_rows(cells, taken, dialect):
                     raise csv.Error("a later stray quotation mark closed this one")
-                if any(map(str.strip, cells)) and not (number == 1 and SEPARATOR_HINT.fullmatch(taken[0])):
+                if not is_blank(cells):
                     yield Row(number, cells)
                 number += len(taken)
                 taken.clear()
-            return
         except csv.Error as error:
             # Only the first line is given up: an unclosed quote has run on into rows that are sound.
-            yield _salvage(number, taken[0], separator, too_long="field limit" in str(error))
+            if "field limit" in str(error) and len(taken[0]) > MAX_CELL_CHARACTERS:
+                yield BadRow(number, f"a cell is longer than {MAX_CELL_CHARACTERS:,} characters")
+            elif salvaged := dialect.salvage(taken[0]):
+                yield Row(number, salvaged)
+            else:
+                yield BadRow(number, "a quotation mark is not closed")
             again.extendleft(reversed(taken[1:]))
             number += 1
             taken.clear()
+    return number
 
 
-def _swallows_rows(cells: list[str], lines: list[str], separator: str) -> bool:
+def _swallows_rows(cells: list[str], lines: list[str], dialect: Dialect) -> bool:
     """Whether each line of a record would be a row like it: as wide, and with a first cell of the same pattern."""
-    rows = [line.split(separator) for line in lines if line.strip()]
+    rows = [line.split(dialect.separator) for line in lines if line.strip()]
+    if dialect.width and len(cells) != dialect.width:
+        return any(len(row) >= dialect.width for row in rows[1:])
     patterns = {re.sub(r"\d+", "0", row[0]) for row in rows}
     return (
         len(cells) > 1 and all(len(row) == len(cells) for row in rows) and len(patterns) == 1 and "0" in patterns.pop()
     )
-
-
-def _salvage(number: int, line: str, separator: str, *, too_long: bool) -> Row | BadRow:
-    if too_long and len(line) > MAX_CELL_CHARACTERS:
-        return BadRow(number, f"a cell is longer than {MAX_CELL_CHARACTERS:,} characters")
-    cells = line.rstrip("\r\n").split(separator)
-    if all(cell.count('"') % 2 == 0 for cell in cells) and filled(cells):
-        # Typed by hand: a cell merely opens with a quotation, or has a space after its closing quote.
-        return Row(number, [re.sub(r'^\s*"([^"]*)"\s*$', r"\1", cell) for cell in cells])
-    return BadRow(number, "a quotation mark is not closed")

@@ -2,20 +2,32 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
+from shared.datasets.decoding import read_lines
 from shared.datasets.rows import BadRow, Row, filled
 from shared.errors import BadInput
 
 # Comments or a code fence may stand above JSON Lines, and are then reported as any unreadable line is.
 OPENING = re.compile(r'\s*(\[\s*|((//|#|```)[^\n]*\n\s*)*)\{\s*"')
 OPENING_BYTES = 4096
+BLOCK = 2**20
 NO_RECORDS = "holds JSON, but neither an object on each line nor an array of objects."
 BETWEEN_ITEMS = re.compile(r"\s*,?\s*")
 SURROGATE = re.compile("[\ud800-\udfff]")
 # Numbers keep their spelling: 2503.10 and 2503.1 are different ids.
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
+
+
+class Number(str):
+    """A number, as it was spelled."""
+
+    __slots__ = ()
+
+
+EXACT_DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=lambda _: None, strict=False)
 
 
 def is_json(start: bytes) -> bool:
@@ -45,36 +57,48 @@ class JsonRecords:
                 yield Row(line, cells)
 
     def _values(self) -> Iterator[tuple[int, object]]:
-        try:
-            with self.path.open(encoding=self.encoding) as file:
-                if self.array:
-                    yield from self._items(file.read())
-                else:
-                    yield from ((number, _decode(line)) for number, line in enumerate(file, 1) if not line.isspace())
-        except UnicodeError:
-            raise BadInput(f"{self.name} has bytes that are not {self.encoding} text; save it as UTF-8.") from None
+        if self.array:
+            return array_items(read_lines(self.path, self.name, self.encoding, BLOCK), self.name, DECODER)
+        return line_items(read_lines(self.path, self.name, self.encoding), DECODER)
 
-    def _items(self, text: str) -> Iterator[tuple[int, object]]:
-        line, counted, end = 1, 0, text.index("[") + 1
+
+def line_items(lines: Iterable[str], decoder: json.JSONDecoder, first: int = 1) -> Iterator[tuple[int, object]]:
+    """Each line's number and value, which is None if it is broken."""
+    for number, line in enumerate(lines, first):
+        if not line.isspace():
+            try:
+                yield number, decoder.decode(line)
+            except (ValueError, RecursionError):
+                yield number, None
+
+
+def array_items(blocks: Iterator[str], name: str, decoder: json.JSONDecoder) -> Iterator[tuple[int, object]]:
+    """Each item of an array with the line that it starts on. Only the item being read is held in memory."""
+    text = next(blocks)
+    line, counted, end = 1, 0, text.index("[") + 1
+    while gap := BETWEEN_ITEMS.match(text, end):
+        if text.startswith("]", start := gap.end()):
+            break
+        line, counted = line + text.count("\n", counted, start), start
         try:
-            while (gap := BETWEEN_ITEMS.match(text, end)) and not text.startswith("]", start := gap.end()):
-                line, counted = line + text.count("\n", counted, start), start
-                value, end = DECODER.raw_decode(text, start)
-                yield line, value
+            value, end = decoder.raw_decode(text, start)
         except (ValueError, RecursionError):
-            raise BadInput(f"{self.name} has broken JSON in the item that starts on line {line}.") from None
-        if text[start + 1 :].strip():
-            raise BadInput(f"{self.name} goes on after the end of its JSON array.")
+            # Doubling what is held keeps the time for a long item linear.
+            if not (more := "".join(islice(blocks, 1 + (len(text) - start) // BLOCK))):
+                raise BadInput(f"{name} has broken JSON in the item that starts on line {line}.") from None
+            text, counted, end = text[start:] + more, 0, 0
+        else:
+            yield line, value
+    if text[start + 1 :].strip() or any(map(str.strip, blocks)):
+        raise BadInput(f"{name} goes on after the end of its JSON array.")
 
 
-def _decode(line: str) -> object:
-    try:
-        return DECODER.decode(line)
-    except (ValueError, RecursionError):
-        return None
+def whole_characters(text: str) -> str:
+    """JSON can spell half a character, which no encoding can write."""
+    return text if text.isascii() else SURROGATE.sub("\ufffd", text)
 
 
 def _as_text(value: object) -> str:
-    text = value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
-    # JSON can spell half a character, which no encoding can write.
-    return text if text.isascii() else SURROGATE.sub("\ufffd", text)
+    return whole_characters(
+        value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
+    )

@@ -1,31 +1,57 @@
 """A file as a header and rows, whatever its format."""
 
-import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import dropwhile, islice
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from shared.datasets.delimited import SAMPLE_ROWS, Delimited
+from shared.datasets.headers import QUALTRICS_ROW, find_header
 from shared.datasets.json_records import NO_RECORDS, OPENING_BYTES, JsonRecords, is_json
+from shared.datasets.options import ReadOptions
+from shared.datasets.readers.formats import open_records, open_source
 from shared.datasets.rows import MAX_COLUMNS, MAX_FILE_BYTES, BadRow, Row, filled
 from shared.datasets.workbooks import SIGNATURES, Workbook
 from shared.errors import BadInput
 
-MOST_TITLE_ROWS = 10
-FIELD_NAME = re.compile(r"(\w+ )?id|reference|name|country|comments?|feedback|text|answers?|responses?|timestamp", re.I)
-HEADING = re.compile(rf"^({FIELD_NAME.pattern})$|\?$", re.I)
-QUALTRICS_ROW = '{"ImportId"'
-
 
 class Table:
-    """Can be iterated again and again. Every Row is as wide as the header, with its cells trimmed."""
+    """Can be iterated again and again. Every Row is as wide as the header.
 
-    def __init__(self, path: Path, name: str) -> None:
+    With `options`, even empty ones, any format is read and cells stay as they are. Without, the file is taken for an
+    export of responses: fewer formats are accepted, and cells are trimmed and normalised.
+
+    `types` has each column's Table Schema type where the format declares one, and `notes` says what was guessed.
+    """
+
+    def __init__(self, path: Path, name: str, options: ReadOptions | None = None) -> None:
         self.name = name
         if path.stat().st_size > MAX_FILE_BYTES:
             raise BadInput(f"{name} is larger than 1 GiB; split it into several files.")
+        self._source = source = _Export(path, name) if options is None else open_source(path, name, options)
+        if len(source.header) > MAX_COLUMNS:
+            raise BadInput(f"{name} has more than {MAX_COLUMNS:,} columns.")
+        self.header, self.header_line = source.header, source.header_line
+        self.types, self.notes = source.types, source.notes
+
+    def __iter__(self) -> Iterator[Row | BadRow]:
+        return iter(self._source)
+
+
+def nested_records(path: Path, name: str, options: ReadOptions | None = None) -> Iterator[dict[str, Any]]:
+    """The objects of JSON, JSON Lines, YAML or XML. A number is a `json_records.Number`: text, as it was spelled."""
+    for line, value in open_records(path, name, options or ReadOptions()):
+        if not isinstance(value, dict):
+            raise BadInput(f"{name}, line {line}: it is not a whole object.")
+        yield value
+
+
+class _Export:
+    types: list[str] | None = None
+
+    def __init__(self, path: Path, name: str) -> None:
+        self.notes: list[str] = []
         with path.open("rb") as file:
             start = file.read(OPENING_BYTES)
         self._rows: Iterable[Row | BadRow]
@@ -35,8 +61,6 @@ class Table:
         else:
             self._rows = Workbook(path, name) if start.startswith(SIGNATURES) else Delimited(path, name)
             header = _read_header(self._rows, name)
-        if len(header.cells) > MAX_COLUMNS:
-            raise BadInput(f"{name} has more than {MAX_COLUMNS:,} columns.")
         self.header_line = header.line
         self.header = [" ".join(_clean(cell).split()) for cell in header.cells]
 
@@ -72,7 +96,7 @@ def _read_header(rows: Iterable[Row | BadRow], name: str) -> Row:
     if isinstance(sample[0], BadRow):
         raise BadInput(f"{name} has no readable header: on line {sample[0].line}, {sample[0].reason}.")
     _refuse_other_formats(name, sample[0])
-    header = _find_header([row for row in sample if isinstance(row, Row)])
+    header = find_header([row for row in sample if isinstance(row, Row)])
     if header is sample[-1]:
         raise BadInput(f"{name} has a header but no rows.")
     return header
@@ -85,29 +109,3 @@ def _refuse_other_formats(name: str, first: Row) -> None:
     for kind, marks in {"HTML or XML": ("<!doctype", "<html", "<?xml"), "PDF": ("%pdf",)}.items():
         if opening.startswith(marks):
             raise BadInput(f"{name} holds {kind}, not a table in CSV, XLSX, XLS or ODS.")
-
-
-def _find_header(rows: list[Row]) -> Row:
-    width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
-    fullest = max(filled(row.cells) for row in rows if len(row.cells) == width)
-    # Qualtrics writes codes, then the questions, then a row of its own.
-    if len(rows) > 2 and rows[2].cells[0].startswith(QUALTRICS_ROW):
-        return rows[1]
-    head = rows[: MOST_TITLE_ROWS + 1]
-    if fullest == 1:
-        titled = (
-            len(head) > 1 and not HEADING.search(head[0].cells[0]) and FIELD_NAME.fullmatch(head[1].cells[0].strip())
-        )
-        return head[1] if titled else head[0]
-    # A row with one cell is a title, unless it is a data frame's header beside an index column with no name.
-    head = list(dropwhile(lambda row: filled(row.cells) == 1 and (fullest > 2 or row.cells[0].strip()), head)) or head
-    full = next((row for row in head if filled(row.cells) >= 0.8 * fullest), head[0])
-    return full if all(_is_title(row.cells, full.cells) for row in head[: head.index(full)]) else head[0]
-
-
-def _is_title(cells: list[str], full: list[str]) -> bool:
-    """Whether a row with gaps is a title above the first full row, and not a header with unnamed columns."""
-    if any(cell.strip().isdecimal() for cell in full):
-        return False
-    headings = [sum(bool(HEADING.search(cell.strip())) for cell in row) for row in (cells, full)]
-    return headings[1] > headings[0] or (not headings[0] and filled(cells) <= filled(full) / 2)

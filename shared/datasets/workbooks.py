@@ -7,36 +7,48 @@ from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from shared.datasets.rows import MAX_FILE_BYTES, Row
+from shared.datasets.rows import MAX_FILE_BYTES, Row, is_blank
 from shared.errors import BadInput
 
 ZIP = b"PK\x03\x04"
 SIGNATURES = (ZIP, b"\xd0\xcf\x11\xe0")
+ONE_SHEET = "save the one with the responses on its own"
 
 
 class Workbook:
-    def __init__(self, path: Path, name: str) -> None:
+    def __init__(self, path: Path, name: str, sheet: str | None = None, advice: str = ONE_SHEET) -> None:
+        """`sheet` is a name or a number from 1. `advice` is for a user whose workbook has several."""
         try:
             with path.open("rb") as file:
                 if file.read(4) == ZIP and sum(row.file_size for row in ZipFile(file).infolist()) > MAX_FILE_BYTES:
                     raise BadInput(f"{name} unpacks to more than 1 GiB; split it into several files.")
                 file.seek(0)
                 book = CalamineWorkbook.from_filelike(file)
-            every = (book.get_sheet_by_name(title, load_merged_cells=False) for title in book.sheet_names)
-            sheets = [sheet for sheet in every if sheet.height]
+            every = (book.get_sheet_by_name(title, load_merged_cells=False) for title in _titles(book, name, sheet))
+            sheets = [each for each in every if each.height]
         except (CalamineError, BadZipFile):
             raise BadInput(f"{name} is a binary file, not a table in CSV, XLSX, XLS or ODS.") from None
         if len(sheets) > 1:
-            names = ", ".join(sheet.name for sheet in sheets)
-            raise BadInput(f"{name} has several sheets ({names}); save the one with the responses on its own.")
+            names = ", ".join(each.name for each in sheets)
+            raise BadInput(f"{name} has several sheets ({names}); {advice}.")
         self.sheets = sheets
 
     def __iter__(self) -> Iterator[Row]:
         for sheet in self.sheets:
             for number, values in enumerate(sheet.iter_rows(), 1):
                 cells = [_as_text(value) for value in values]
-                if any(map(str.strip, cells)):
+                if not is_blank(cells):
                     yield Row(number, cells)
+
+
+def _titles(book: CalamineWorkbook, name: str, sheet: str | None) -> list[str]:
+    titles = book.sheet_names
+    if sheet is None:
+        return titles
+    named = [title for title in titles if title.casefold() == sheet.casefold()]
+    if found := named or [title for number, title in enumerate(titles, 1) if str(number) == sheet]:
+        return found
+    raise BadInput(f"{name} has no sheet {sheet}. It has {', '.join(titles)}.")
 
 
 def _as_text(value: object) -> str:

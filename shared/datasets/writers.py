@@ -1,10 +1,38 @@
-"""CSV for spreadsheet users, in which text never becomes a formula."""
+"""Tables as files, in which text never becomes a formula."""
 
 import csv
 from collections.abc import Iterable, Sequence
+from importlib import import_module
 from pathlib import Path
 
+from shared.errors import BadInput
+
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# Each is imported when it is used, since a Lambda bundle has only its own libraries.
+WRITERS = {
+    "csv": "separated",
+    "tsv": "separated",
+    "json": "objects",
+    "jsonl": "objects",
+    "yaml": "objects",
+    "xml": "elements",
+    "xlsx": "sheets",
+    "parquet": "columns",
+}
+
+
+def write_table(
+    path: Path,
+    format: str,
+    header: Sequence[str],
+    rows: Iterable[Sequence[str | None]],
+    types: Sequence[str] | None = None,
+) -> None:
+    """`types` are Table Schema's. A cell that is not in its type's canonical spelling, such as 007, stays text."""
+    if format not in WRITERS:
+        raise BadInput(f"{format} is not a format that can be written. Choose from {', '.join(WRITERS)}.")
+    write = getattr(import_module(f"shared.datasets.writing.{WRITERS[format]}"), f"write_{format}")
+    write(path, header, rows, types or ["string"] * len(header))
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

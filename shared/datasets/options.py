@@ -1,0 +1,52 @@
+"""How to read a file: the options of `hemicycle data`, and the `read:` section of a recipe."""
+
+import io
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+Format = Literal[
+    "csv", "tsv", "json", "jsonl", "yaml", "xml", "xlsx", "xls", "ods", "parquet",
+    "html", "markdown", "mediawiki", "textile", "kml", "shapefile", "sas",
+]  # fmt: skip
+
+
+class ReadOptions(BaseModel):
+    """What is left out is worked out from the file. docs/datasets-formats.md explains each option."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+    format: Format | None = None
+    member: str | None = None
+    sheet: str | None = None
+    select: str | None = None
+    table: int | None = Field(None, ge=1)
+    encoding: str | None = None
+
+    skip: int | None = Field(None, ge=0)
+    header_rows: int | None = Field(None, ge=0, le=20)
+    names: list[str] | None = Field(None, min_length=1)
+    repeated_headers: bool = False
+    missing: list[str] | None = None
+    trim: bool = False
+    keep_apostrophes: bool = False
+
+    separator: str | None = Field(None, min_length=1)
+    quote: str | None = Field(None, max_length=1)
+    escape: str | None = Field(None, max_length=1)
+    line_start: str | None = Field(None, min_length=1)
+    line_end: str | None = Field(None, min_length=1)
+
+    picture: str | None = None
+    typedefs: list[str] = []
+    scanf: str | None = None
+
+    @field_validator("encoding")
+    @classmethod
+    def _known(cls, name: str | None) -> str | None:
+        # MySQL's own names for UTF-8.
+        name = "utf-8" if name in ("utf8mb3", "utf8mb4") else name
+        try:
+            return name and io.TextIOWrapper(io.BytesIO(), name).encoding
+        except LookupError:
+            raise ValueError(f"{name} is not a known encoding") from None

@@ -1,0 +1,1 @@
+"""Fixed-width files, read by a picture of their lines."""

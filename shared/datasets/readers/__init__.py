@@ -1,0 +1,1 @@
+"""The formats that the dataset toolkit reads. `formats.py` lists them."""

@@ -1,0 +1,113 @@
+"""Rows of cells as a table: finds the header, and sets aside what does not belong under it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import chain, dropwhile, islice, takewhile
+
+from shared.datasets.delimited import SAMPLE_ROWS
+from shared.datasets.headers import find_header
+from shared.datasets.readers.source import File, Source, numbered
+from shared.datasets.rows import BadRow, Row, filled, is_blank
+from shared.datasets.workbooks import Workbook
+from shared.errors import BadInput
+
+Rows = Callable[[], Iterator[Row | BadRow]]
+VALUE = re.compile(r"\W?\d+([-/.:,]\d+)*")
+
+
+def read_workbook(file: File) -> Source:
+    book = Workbook(file.path, file.name, file.options.sheet, "choose one with --sheet")
+    return read_grid(file, lambda: (row for row in book if row.line >= file.first_line))
+
+
+def read_grid(file: File, rows: Rows) -> Source:
+    sample = list(islice(rows(), SAMPLE_ROWS))
+    if not sample:
+        raise BadInput(f"{file.name} is empty" + (" after the skipped lines." if file.options.skip else "."))
+    sound = [row for row in sample if isinstance(row, Row)]
+    headless = file.options.header_rows == 0 or (file.options.names and file.options.header_rows is None)
+    if not sound or (isinstance(sample[0], BadRow) and not headless):
+        raise BadInput(f"{file.name} has no readable header: on line {sample[0].line}, {sample[0][1]}.")
+    if headless and not _is_named(sound[0], file.options.names):
+        width = Counter(len(row.cells) for row in sound).most_common(1)[0][0]
+        return Source(numbered(width), lambda: _body(file, rows(), Row(0, [""] * width), 0, {width}))
+
+    heading = _heading(file, sound)
+    first, last = heading[0], heading[-1].line
+    body = [row for row in sound if row.line > last]
+    header = join_headings([row.cells for row in heading], merge=False)
+    if _looks_like_data(first, body):
+        file.notes.append(
+            f"Line {first.line} was taken as the header but looks like data; see --names and --no-header."
+        )
+    elif body and not header[-1]:
+        # Spreadsheets save columns that were once used.
+        used = max(_used(row.cells) for row in rows() if isinstance(row, Row) and row.line >= first.line)
+        header = header[:used]
+    # An empty cell too many is harmless only if it is the file's habit. Otherwise the row has shifted.
+    usual = Counter(len(row.cells) for row in body or heading).most_common(1)[0]
+    widths = {len(header), len(first.cells), max(usual[0] if usual[1] > len(body) / 2 else 0, len(header))}
+    model = Row(first.line, first.cells[: len(header)])
+    return Source(header, lambda: _body(file, rows(), model, last, widths), header_line=last)
+
+
+def join_headings(rows: list[list[str]], *, merge: bool) -> list[str]:
+    """One name from a header of several rows. With `merge`, a cell that spans rows counts once."""
+    columns = ([row[at].strip() for row in rows if at < len(row)] for at in range(max(map(len, rows))))
+    return [" ".join(filter(None, dict.fromkeys(column) if merge else column)) for column in columns]
+
+
+def _is_named(row: Row, names: list[str] | None) -> bool:
+    return [cell.strip().casefold() for cell in row.cells] == [name.casefold() for name in names or ()]
+
+
+def _heading(file: File, sound: list[Row]) -> list[Row]:
+    options = file.options
+    first = sound[0] if options.skip is not None or options.names else _below_titles(sound)
+    if first is not sound[0]:
+        file.notes.append(f"The header was found on line {first.line}, below a title; --skip 0 keeps every line.")
+    rest = list(dropwhile(lambda row: row is not first, sound))
+    if options.header_rows or options.repeated_headers or len(first.cells) == 1:
+        return rest[: options.header_rows or 1]
+    return list(takewhile(lambda row: row.cells == first.cells, rest))
+
+
+def _below_titles(sound: list[Row]) -> Row:
+    found = find_header(sound)
+    # With one column, nothing tells a title from a header.
+    return found if len(found.cells) > 1 else sound[0]
+
+
+def _used(cells: list[str]) -> int:
+    return next((at for at in range(len(cells), 0, -1) if cells[at - 1].strip()), 0)
+
+
+def _looks_like_data(first: Row, body: list[Row]) -> bool:
+    return bool(body and VALUE.fullmatch(first.cells[0]) and VALUE.fullmatch(body[0].cells[0]))
+
+
+def _body(file: File, rows: Iterator[Row | BadRow], header: Row, last: int, widths: set[int]) -> Iterator[Row | BadRow]:
+    width, opening = len(header.cells), header.cells[0]
+    for row in dropwhile(lambda row: row.line <= last, rows):
+        if isinstance(row, BadRow):
+            yield row
+            continue
+        cells = row.cells
+        if cells[0] == opening and _repeats(cells, header.cells):
+            same = cells[:width] == header.cells and is_blank(cells[width:])
+            if not (same and file.options.repeated_headers):
+                advice = "--repeated-headers joins them" if same else f"--skip {row.line - 1} reads it"
+                reason = f"a second table starts on line {row.line} ({advice})"
+                yield from (BadRow(later.line, reason) for later in chain([row], rows))
+        elif len(cells) == width:
+            yield row
+        elif len(cells) in widths and is_blank(cells[width:]):
+            yield Row(row.line, cells[:width])
+        else:
+            yield BadRow(row.line, f"the row has {len(cells)} cells where the header has {width}")
+
+
+def _repeats(cells: list[str], header: list[str]) -> bool:
+    shared = min(len(cells), len(header))
+    return filled(header[:shared]) > 1 and cells[:shared] == header[:shared] and not VALUE.fullmatch(header[0])

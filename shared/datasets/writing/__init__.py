@@ -1,0 +1,1 @@
+"""The formats behind `writers.write_table`."""

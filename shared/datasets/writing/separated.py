@@ -1,0 +1,40 @@
+"""CSV and TSV. An apostrophe goes before text that a spreadsheet would run, and reading takes it off again."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+
+from shared.datasets.writing.cells import Rows
+
+# Signed numbers and lone dashes are harmless. Apostrophes count, so that text which has one keeps it when read back.
+FORMULA = re.compile(r"[' ]*+(?:[=@\t\r]|[-+](?!(?:[0-9.,]*[0-9](?:[eE][-+]?[0-9]+)?%?)?\Z))")
+SUSPECT = re.compile(r"\0[' ]*+[-+=@\t\r]")
+BATCH_ROWS = 256
+
+
+def guard(cell: str | None) -> str | None:
+    return f"'{cell}" if cell and FORMULA.match(cell) else cell
+
+
+def unguard(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
+
+
+def _write(separator: str, path: Path, header: Sequence[str], rows: Rows, _: Sequence[str]) -> None:
+    lines = chain([header], rows)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        while batch := list(islice(lines, BATCH_ROWS)):
+            if SUSPECT.search("\0" + "\0".join(filter(None, chain.from_iterable(batch)))):
+                batch = [list(map(guard, row)) for row in batch]
+            # A single column is quoted throughout, or its semicolons and tabs would pass for separators.
+            quoting = csv.QUOTE_MINIMAL if len(header) > 1 else csv.QUOTE_ALL
+            csv.writer(text := io.StringIO(), delimiter=separator, quoting=quoting).writerows(batch)
+            file.write(text.getvalue())
+
+
+write_csv = partial(_write, ",")
+write_tsv = partial(_write, "\t")
