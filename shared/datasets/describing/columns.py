@@ -1,11 +1,12 @@
 """A table turned on its side, since whole columns are checked far faster than single cells."""
 
-import marshal
+import pickle
 from collections.abc import Iterator, Sequence
 from typing import IO, NamedTuple
 
 from shared.datasets.rows import BadRow, Row
 from shared.datasets.tables import Table
+from shared.datasets.writing.cells import column_names, unique_names
 from shared.sequences import batched
 
 # Few enough to stay in the processor's cache.
@@ -29,11 +30,7 @@ def chunks(table: Table) -> Iterator[Chunk]:
 
 
 def field_names(header: Sequence[str]) -> list[str]:
-    names: dict[str, None] = {}
-    for position, name in enumerate(header, 1):
-        name = name or f"field{position}"
-        names[f"{name}_{position}" if name in names else name] = None
-    return list(names)
+    return unique_names(column_names(header))
 
 
 class Columns:
@@ -43,14 +40,18 @@ class Columns:
         self.rows = 0
         self.set_aside: list[BadRow] = []
         self._scratch = scratch
-        self._pieces: list[list[tuple[int, int]]] = [[] for _ in table.header]
+        self._pieces: list[list[int]] = [[] for _ in table.header]
+        pickler = pickle.Pickler(scratch, pickle.HIGHEST_PROTOCOL)
+        # Without this, every cell would be remembered in case it came again.
+        pickler.fast = True
         for chunk in chunks(table):
             self.rows += len(chunk.lines)
             self.set_aside += chunk.set_aside
             for pieces, cells in zip(self._pieces, chunk.columns, strict=True):
-                pieces.append((scratch.tell(), scratch.write(marshal.dumps(cells))))
+                pieces.append(scratch.tell())
+                pickler.dump(cells)
 
     def pieces(self, position: int) -> Iterator[Sequence[str]]:
-        for start, size in self._pieces[position]:
+        for start in self._pieces[position]:
             self._scratch.seek(start)
-            yield marshal.loads(self._scratch.read(size))
+            yield pickle.load(self._scratch)

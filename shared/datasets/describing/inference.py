@@ -1,7 +1,7 @@
 """The type of a column, from all of its distinct values. What cannot be read without loss or a guess stays text."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
@@ -9,6 +9,7 @@ from shared.datasets.dates import NUMERIC, AmbiguousDate, find_order
 from shared.datasets.describing.model import Field, FieldType
 from shared.datasets.describing.values import all_match, reader, shown
 from shared.datasets.rows import DateOrder
+from shared.sequences import batched
 
 DecimalMark = Literal["point", "comma"]
 
@@ -19,10 +20,25 @@ TRUTHS = (("true", "false"), ("yes", "no"))
 WHOLE = r"(?:0|[1-9]\d{0,14}+)"
 GROUPS = ("", ",", ".", " ", "\u00a0", "\u202f", "'", "’")
 DOUBTFUL_NUMBER = r"[+-]?(?:0|[1-9]\d{0,2}(?:[.,]\d{3})?)"
+TWO_READINGS = "could have decimals or thousands"
 CLOCKS = ("", " %H:%M:%S", " %H:%M", "T%H:%M", " %H:%M:%S.%f", " %H:%M:%S%z", " %I:%M %p", " %I:%M:%S %p")
-SPELLED_DATE = re.compile(r"(?=.{6,45}$)(?=.*\b\d{4}\b)(?:[^\W\d_]+[.,]? ){0,2}\d+\b.*")
+MONTH, DAY = r"[^\W\d_]{3,}\.?", r"\d\d?(?:\.|st|nd|rd|th|er)?"
+WHOLE_DATE = re.compile(
+    r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?"
+    rf"(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d{{4}}"
+    rf"|(?:{DAY}[ -](?:de |of )?{MONTH}|{MONTH} {DAY}),?[ -](?:de )?\d{{4}})"
+    r"(?:(?:T|,? )\d\d?:\d\d[\d:.]*(?: ?[AP]M)? ?(?:Z|UTC|GMT)?(?:[+-][\d:]+)?)?"
+)
 STANDARD_TYPES: tuple[FieldType, ...] = ("date", "datetime", "time", "yearmonth", "duration", "object", "array")
 GLANCE = 20
+USUAL_SPELLINGS: tuple[dict[str, Any], ...] = (
+    {"type": "number"},
+    {"type": "number", "decimal_char": ","},
+    {"type": "date"},
+    {"type": "datetime"},
+    *({"type": "date", "format": layout} for layout in ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y")),
+)
+MOST_STRAYS = 0.1
 
 
 class Hints(NamedTuple):
@@ -40,25 +56,48 @@ class Inferred(NamedTuple):
     doubt: str | None = None
 
 
-def infer_type(name: str, cells: list[str], hints: Hints) -> Inferred:
+def infer_type(name: str, cells: Collection[str], hints: Hints) -> Inferred:
     """`cells` are distinct and not empty."""
     doubts: list[str] = []
-    markers = sorted(set(MARKERS).intersection(cells))
-    present = [cell for cell in cells if cell not in markers] if markers else cells
+    given = list(cells)
+    present = list(map(str.strip, given))
+    markers = {marker for marker in MARKERS if marker in cells}
+    if present != given:
+        markers = {cell for cell, bare in zip(given, present, strict=True) if not bare or bare in MARKERS}
+    if markers:
+        present = [bare for cell, bare in zip(given, present, strict=True) if cell not in markers]
     for spelling in _candidates(present, hints, doubts) if present else ():
-        field = Field(name=name, missing_values=["", *markers] if markers else None, **spelling)
+        field = Field(name=name, missing_values=["", *sorted(markers)] if markers else None, **spelling)
         read = reader(field).read
         if read(present[:GLANCE]) and (values := read(present)):
             return Inferred(field, values, *doubts[:1])
-    return Inferred(Field(name=name), cells, *doubts[:1])
+    return Inferred(Field(name=name), given, *doubts[:1])
+
+
+def nearest_type(name: str, counts: Mapping[str, int], hints: Hints) -> tuple[Field, list[str]] | None:
+    """The type of nearly all cells of a text column, and the distinct cells that are not of it."""
+    glance = list(islice(counts, 5 * GLANCE))
+    markers = sorted(marker for marker in MARKERS if marker in counts)
+    options = []
+    for spelling in USUAL_SPELLINGS:
+        read = reader(Field(name=name, **spelling)).read
+        if 3 * sum(bool(read([cell])) for cell in glance) >= len(glance):
+            doubtful = (cell for batch in batched(counts, 10 * GLANCE) if not read(batch) for cell in batch)
+            strays = {cell for cell in doubtful if cell not in markers and not read([cell])}
+            options.append((sum(counts[cell] for cell in strays), sorted(strays)))
+    count, fewest = min(options, default=(0, []))
+    if not 0 < count <= MOST_STRAYS * sum(counts.values()):
+        return None
+    field = infer_type(name, counts.keys() - fewest, hints).field
+    return None if field.type == "string" else (field, fewest)
 
 
 def _candidates(cells: list[str], hints: Hints, doubts: list[str]) -> Iterator[dict[str, Any]]:
     yield from _numbers(cells, hints.decimal_mark, doubts)
     for yes, no in TRUTHS if len(cells) < GLANCE else ():
-        true, false = ([cell for cell in sorted(cells) if cell.lower() == word] for word in (yes, no))
+        true, false = ([cell for cell in sorted(set(cells)) if cell.lower() == word] for word in (yes, no))
         # A column of nothing but NO may be Norway.
-        if true and false:
+        if len(true + false) == len(set(cells)) and (yes == "true" or (true and false)):
             yield {"type": "boolean"} | ({} if yes == "true" else {"true_values": true, "false_values": false})
     for kind in STANDARD_TYPES:
         yield {"type": kind}
@@ -72,16 +111,11 @@ def _numbers(cells: list[str], mark: DecimalMark | None, doubts: list[str]) -> I
     if all_match(r"\+?\d++", cells):
         # Codes with leading zeros, long identifiers or telephone numbers.
         return
-    if (
-        not mark
-        and all_match(DOUBTFUL_NUMBER, cells)
-        and (odd := min(filter(re.compile(".*[.,]").match, cells), default=""))
-    ):
+    if not mark and all_match(DOUBTFUL_NUMBER, cells) and not all_match(r"[+-]?\d+", cells):
         commas = any("," in cell for cell in cells)
-        doubts.append(
-            f"{shown(odd)} could have decimals or thousands, and is {'kept as text' if commas else 'read with decimals'};"
-            " say which with --decimal-mark point or --decimal-mark comma"
-        )
+        example = min(cell for cell in cells if "," in cell or "." in cell)
+        doubts.append(f"{shown(example)} {TWO_READINGS}, and is {'kept as text' if commas else 'read with decimals'}")
+        doubts[-1] += "; say which with --decimal-mark point or --decimal-mark comma"
         if commas:
             return
     for decimal in ",." if mark == "comma" else ".,":
@@ -94,7 +128,7 @@ def _numbers(cells: list[str], mark: DecimalMark | None, doubts: list[str]) -> I
 
 
 def _dates(cells: list[str], order: DateOrder | None, doubts: list[str]) -> Iterator[dict[str, Any]]:
-    if not all(SPELLED_DATE.match(cell) or NUMERIC.match(cell) for cell in islice(cells, GLANCE)):
+    if not all(WHOLE_DATE.fullmatch(cell) or NUMERIC.match(cell) for cell in islice(cells, GLANCE)):
         return
     layouts = ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d"]
     numeric = NUMERIC.match(cells[0])
@@ -125,11 +159,6 @@ def _only_dates(cells: Collection[str], order: DateOrder) -> bool:
     """The general parser drops unknown words and swaps day and month to fit, which inference must not rely on."""
     for cell in cells:
         numeric = NUMERIC.search(cell)
-        if not SPELLED_DATE.match(cell) or (numeric and int(numeric[1 if order == "mdy" else 3]) > 12):
-            return False
-        words = re.findall(
-            r"[^\W\d_]{2,}", re.sub(r"\b(?:de|of|\w+day|Mon|Tue|Wed|Thu|Fri|Sat|Sun|[AP]M|UTC|GMT)\b", "", cell)
-        )
-        if len(words) > (0 if numeric or re.match(r"\d{4}[-/]\d", cell) else 1):
+        if not WHOLE_DATE.fullmatch(cell) or (numeric and int(numeric[1 if order == "mdy" else 3]) > 12):
             return False
     return True

@@ -56,7 +56,7 @@ class Field(Descriptor):
     semantics: list[Annotated[str, AfterValidator(check_semantic)]] = []
     constraints: Constraints = pydantic.Field(default_factory=Constraints)
     missing_values: list[Marker] | None = None
-    decimal_char: str = pydantic.Field(".", min_length=1)
+    decimal_char: str = pydantic.Field(default=".", min_length=1)
     group_char: str = ""
     bare_number: bool = True
     true_values: list[str] = ["true", "True", "TRUE", "1"]
@@ -72,14 +72,35 @@ class Field(Descriptor):
 
     def canonical(self) -> "Field":
         """The field of a file whose cells went through `canonical_text`."""
+        from shared.datasets.describing.values import plain_constraint
+
+        limits = self.constraints.model_copy()
+        for name in "minimum", "maximum", "exclusive_minimum", "exclusive_maximum":
+            if (given := getattr(limits, name)) is not None:
+                setattr(limits, name, plain_constraint(self, given))
+        if limits.enum and self.type != "geopoint":
+            limits.enum = [plain_constraint(self, given) for given in limits.enum]
         spelling = SPELLING - {"format"} if self.type in ("string", "geojson") else SPELLING
-        return self.model_copy(update={name: Field.model_fields[name].default for name in spelling})
+        defaults = {name: Field.model_fields[name].default for name in spelling}
+        return self.model_copy(update=defaults | {"constraints": limits})
 
 
 SPELLING = {
     "format", "missing_values", "decimal_char", "group_char", "bare_number", "true_values", "false_values", "date_order"
 }  # fmt: skip
 SCHEMA = {"fields", "primary_key", "unique_keys", "foreign_keys", "missing_values", "fields_match"}
+
+
+class Reference(Descriptor):
+    """With no resource, the fields are those of the same table."""
+
+    resource: str | None = None
+    fields: Names
+
+
+class ForeignKey(Descriptor):
+    fields: Names
+    reference: Reference
 
 
 class Dataset(Descriptor):
@@ -91,26 +112,36 @@ class Dataset(Descriptor):
     collection: str | None = None
     rights: str | None = None
     licenses: list[dict[str, str]] = []
-    rating: float | None = pydantic.Field(None, ge=0, le=5)
+    rating: float | None = pydantic.Field(default=None, ge=0, le=5)
     tags: Names = []
     fields: list[Field] = []
     primary_key: Names = []
     unique_keys: list[Names] = []
-    foreign_keys: list[dict[str, Any]] = []
+    foreign_keys: list[ForeignKey] = []
     missing_values: list[Marker] = [""]
     fields_match: Literal["exact", "equal", "subset", "superset", "partial"] = "exact"
 
     @model_validator(mode="after")
     def _keys_are_fields(self) -> Self:
-        names = {field.name for field in self.fields}
+        names = set(self.names())
         if len(names) < len(self.fields):
             raise ValueError("two fields have the same name")
-        if unknown := set(self.primary_key).union(*self.unique_keys) - names:
+        keys = [key.fields for key in self.foreign_keys]
+        keys += [key.reference.fields for key in self.foreign_keys if not key.reference.resource]
+        if unknown := set(self.primary_key).union(*self.unique_keys, *keys) - names:
             raise ValueError(f"the key {min(unknown)} is not a field")
         return self
 
     def missing(self, field: Field) -> frozenset[str]:
         return frozenset(self.missing_values if field.missing_values is None else field.missing_values)
+
+    def names(self) -> list[str]:
+        return [field.name for field in self.fields]
+
+    def distinct_keys(self) -> list[tuple[str, ...]]:
+        """Each group of fields whose values no two rows may share."""
+        single = ([field.name] for field in self.fields if field.constraints.unique)
+        return list(dict.fromkeys(tuple(key) for key in (self.primary_key, *self.unique_keys, *single) if key))
 
     def requires(self, field: Field) -> bool:
         return field.constraints.required or field.name in self.primary_key

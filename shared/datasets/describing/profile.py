@@ -4,17 +4,17 @@ from collections import Counter
 from datetime import UTC
 from itertools import chain
 from tempfile import TemporaryFile
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from pydantic import BaseModel
 
 from shared.datasets.describing.columns import Columns, field_names
-from shared.datasets.describing.inference import Hints, Inferred, infer_type
+from shared.datasets.describing.inference import TWO_READINGS, Hints, Inferred, infer_type, nearest_type
 from shared.datasets.describing.model import Field
 from shared.datasets.describing.semantics import find_semantics, is_forest
 from shared.datasets.describing.units import unit_in_header
-from shared.datasets.describing.values import TEMPORAL
+from shared.datasets.describing.values import TEMPORAL, shown
 from shared.datasets.rows import BadRow
 from shared.datasets.tables import Table
 
@@ -33,7 +33,10 @@ class Bin(BaseModel):
 
 
 class FieldProfile(BaseModel):
+    """`nearly` is the type that a text column would have without its few stray cells."""
+
     field: Field
+    nearly: Field | None
     doubt: str | None
     count: int
     missing: int
@@ -52,9 +55,9 @@ class FieldProfile(BaseModel):
 
 
 class Graph(BaseModel):
-    """Two columns that hold the ends of edges."""
+    """Two columns that hold the ends of edges. `kind` is graph, tree or forest."""
 
-    kind: Literal["graph", "tree", "forest"]
+    kind: str
     source: str
     target: str
     nodes: int
@@ -70,10 +73,20 @@ class Profile(BaseModel):
 
 
 def profile_table(table: Table, hints: Hints | None = None) -> Profile:
-    names = field_names(table.header)
+    names, hints = field_names(table.header), hints or Hints()
     with TemporaryFile() as scratch:
         columns = Columns(table, scratch)
-        fields = [_profile(name, columns, position, hints or Hints()) for position, name in enumerate(names)]
+        # A format that declares numbers spells them with a point.
+        declared = {at for at, kind in enumerate(table.types or ()) if kind == "number"}
+        pointed = hints._replace(decimal_mark="point")
+        fields = [_profile(name, columns, at, pointed if at in declared else hints) for at, name in enumerate(names)]
+        commas = any(found.field.decimal_char == "," for found in fields)
+        for position, found in enumerate(fields):
+            if commas and TWO_READINGS in (found.doubt or ""):
+                fields[position] = _profile(names[position], columns, position, hints._replace(decimal_mark="comma"))
+                fields[
+                    position
+                ].doubt = "read with a decimal comma like other columns; --decimal-mark point changes that"
         graph = _find_graph(names, columns)
     return Profile(rows=columns.rows, columns=len(names), fields=fields, graph=graph, set_aside=columns.set_aside)
 
@@ -81,21 +94,24 @@ def profile_table(table: Table, hints: Hints | None = None) -> Profile:
 def _profile(name: str, columns: Columns, position: int, hints: Hints) -> FieldProfile:
     counts = Counter(chain.from_iterable(columns.pieces(position)))
     missing = counts.pop("", 0)
-    cells = list(counts)
-    inferred = infer_type(name, cells, hints)
+    inferred = infer_type(name, counts, hints)
     field = inferred.field
-    if field.missing_values:
-        missing += sum(counts.pop(marker, 0) for marker in field.missing_values)
-        cells = list(counts)
+    missing += sum(counts.pop(marker, 0) for marker in field.missing_values or ())
+    cells = list(counts)
     field.semantics = find_semantics(name, field.type, cells)
     if field.type in ("integer", "number"):
         field.unit = unit_in_header(name)
+    nearly, doubt = None, inferred.doubt
+    if field.type == "string" and not doubt and (nearest := nearest_type(name, counts, hints)):
+        nearly, strays = nearest
+        doubt = f"kept as text, because {shown(strays[0])} is not a valid {nearly.type} as most values are"
     weights = np.fromiter(counts.values(), np.int64, len(cells))
     tally = np.bincount(np.fromiter(map(len, cells), np.int64, len(cells)), weights)
     lengths = {int(length): int(tally[length]) for length in np.flatnonzero(tally)}
     return FieldProfile(
         field=field,
-        doubt=inferred.doubt,
+        nearly=nearly,
+        doubt=doubt,
         count=columns.rows - missing,
         missing=missing,
         distinct=len(cells),
@@ -135,7 +151,7 @@ def _spread(inferred: Inferred, weights: np.ndarray) -> dict[str, Any]:
         step = (high - low) // BINS + 1
         edges = np.arange(low, high + step + 1, step)
     else:
-        edges = np.unique(np.linspace(low, high, BINS + 1))
+        edges = np.linspace(low, high, BINS + 1 if low < high else 2)
     counts = np.diff([*np.searchsorted(numbers, edges[:-1]), len(numbers)])
     return {
         "min": low,

@@ -3,20 +3,20 @@
 import json
 import operator
 from collections.abc import Callable, Collection, Iterator, Sequence
-from datetime import UTC, date, datetime, time
-from itertools import repeat
+from datetime import UTC, datetime, time
+from itertools import filterfalse, repeat
 from typing import Any, NamedTuple
 
 from shared.datasets.describing.columns import chunks, field_names
 from shared.datasets.describing.model import Dataset, Field
 from shared.datasets.describing.schema import fold
 from shared.datasets.describing.semantics import SEMANTICS
-from shared.datasets.describing.values import reader, shown
+from shared.datasets.describing.values import constraint_value, reader, shown
+from shared.datasets.rows import BadRow
 from shared.datasets.tables import Table
-from shared.errors import BadInput
 
-# A column's valid cells are remembered up to this many in all, which covers repetitive columns.
-REMEMBERED = 30_000
+# How many of a column's valid cells are remembered: enough for the days of fifty years.
+REMEMBERED = 20_000
 BOUNDS = {
     "minimum": (operator.ge, "is below the minimum of"),
     "maximum": (operator.le, "is above the maximum of"),
@@ -35,6 +35,10 @@ class Problem(NamedTuple):
     reason: str
 
 
+def set_aside(row: BadRow) -> Problem:
+    return Problem(row.line, "", f"set aside: {row.reason}")
+
+
 def validate_table(table: Table, dataset: Dataset) -> Iterator[Problem]:
     """In order of lines, with the rows that were set aside."""
     names = field_names(table.header)
@@ -47,14 +51,23 @@ def validate_table(table: Table, dataset: Dataset) -> Iterator[Problem]:
     checks = {field.name: FieldCheck(field, dataset) for field in dataset.fields if field.name in found}
     for name, reason in _header_faults(names, found, dataset):
         yield Problem(table.header_line, name, reason)
-    unique = [[field.name] for field in dataset.fields if field.constraints.unique]
-    keys = [
-        KeyCheck([checks[name] for name in key])
-        for key in dict.fromkeys(map(tuple, [dataset.primary_key, *dataset.unique_keys, *unique]))
-        if key and found.keys() >= set(key)
+    keys = [KeyCheck([checks[name] for name in key]) for key in dataset.distinct_keys() if found.keys() >= set(key)]
+
+    def parts(key: Sequence[str], columns: list[Sequence[str]]) -> list[list[Any]]:
+        return [_key_values(checks[name], columns[found[name]]) for name in key]
+
+    targets = [
+        (key, {row for chunk in chunks(table) for row in zip(*parts(key.reference.fields, chunk.columns), strict=True)})
+        for key in dataset.foreign_keys
+        if not key.reference.resource and found.keys() >= {*key.fields, *key.reference.fields}
     ]
-    for lines, columns, set_aside in chunks(table):
-        problems = [Problem(row.line, "", f"set aside: {row.reason}") for row in set_aside]
+    for lines, columns, bad_rows in chunks(table):
+        problems = list(map(set_aside, bad_rows))
+        for foreign, known in targets:
+            reason = f"no row has this as its {', '.join(foreign.reference.fields)}"
+            for line, row in zip(lines, zip(*parts(foreign.fields, columns), strict=True), strict=True):
+                if row not in known and None not in row:
+                    problems.append(Problem(line, ", ".join(foreign.fields), reason))
         for name, check in checks.items():
             cells = columns[found[name]]
             if faults := check.faults(cells):
@@ -73,24 +86,6 @@ def _header_faults(names: list[str], found: dict[str, int], dataset: Dataset) ->
         yield from ((names[at], "the schema has no such field") for at in sorted(set(range(len(names))) - set(used)))
     if match == "exact" and used != sorted(used):
         yield "", "the columns are not in the schema's order; `fieldsMatch: equal` allows that"
-
-
-def constraint_value(field: Field, given: Any) -> Any:
-    """A bound or an allowed value, which a schema spells as the cells are or in the standard way."""
-    if field.type in ("integer", "number", "year") and type(given) in (int, float):
-        return given
-    if isinstance(given, bool) and field.type == "string":
-        raise BadInput(f"The constraints of {field.name} have a yes or no where text belongs; put it in quotes.")
-    text = (
-        given.isoformat()
-        if isinstance(given, date)
-        else given
-        if isinstance(given, str)
-        else json.dumps(given, default=str)
-    )
-    if values := reader(field).read([text]) or reader(field.canonical()).read([text]):
-        return values[0]
-    raise BadInput(f"The constraints of {field.name} have {shown(text)}, which is not a valid {field.type}.")
 
 
 def _comparable(values: list[Any]) -> list[Any]:
@@ -116,6 +111,11 @@ class FieldCheck:
         """The reason for each cell that is not valid."""
         if self._valid.issuperset(cells):
             return {}
+        if len(self._valid) >= self._room:
+            # The values hardly repeat, so setting the distinct ones apart would cost more than it saves.
+            given = list(filter(None, cells) if self.missing == {""} else filterfalse(self.missing.__contains__, cells))
+            if not (self._required and len(given) < len(cells)) and not self._reason(given):
+                return {}
         fresh = set(cells) - self._valid
         absent = fresh & self.missing
         faults = dict.fromkeys(absent, "a value is required") if self._required else {}

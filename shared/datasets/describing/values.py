@@ -27,7 +27,7 @@ PLAIN_TYPES: dict[str, tuple[str, Callable[[str], Any]]] = {
     "yearmonth": (r"\d{4}-(?:0[1-9]|1[0-2])", str),
     "duration": (DURATION, str),
     "date": (ISO_DATE, date.fromisoformat),
-    "datetime": (f"{ISO_DATE}T{ISO_TIME}", datetime.fromisoformat),
+    "datetime": (f"{ISO_DATE}[T ]{ISO_TIME}", datetime.fromisoformat),
     "time": (ISO_TIME, time.fromisoformat),
 }
 TEMPORAL = ("date", "datetime", "time")
@@ -51,7 +51,11 @@ class Reader(NamedTuple):
     convert: Callable[[str], Any]
 
     def read(self, cells: Collection[str]) -> list[Any] | None:
-        """None if any cell is not of the type."""
+        """None if any cell is not of the type. Spaces around a cell do not count, unless it is plain text."""
+        values = self._read(cells)
+        return self._read(list(map(str.strip, cells))) if values is None else values
+
+    def _read(self, cells: Collection[str]) -> list[Any] | None:
         with suppress(ValueError, KeyError, TypeError, RecursionError):
             if not self.pattern or all_match(self.pattern, cells):
                 return list(cells if self.convert is str else map(self.convert, cells))
@@ -88,6 +92,8 @@ def canonical_text(field: Field, missing: Iterable[str] = ("",)) -> Callable[[st
     def canonical(cell: str) -> str | None:
         if cell in absent:
             return None
+        if field.type not in ("string", "any"):
+            cell = cell.strip()
         if field.type == "integer":
             return str(convert(cell))
         if field.type == "number":
@@ -100,12 +106,38 @@ def canonical_text(field: Field, missing: Iterable[str] = ("",)) -> Callable[[st
         if field.type in TEMPORAL:
             if field.format == "any" and not field.date_order:
                 _refuse_doubt(field, cell)
-            return cell if field.format == "default" else str(convert(cell).isoformat())
+            if field.format == "default":
+                return re.sub(r"([+-]\d\d)(\d\d)$", r"\1:\2", cell.replace(" ", "T"))
+            return str(convert(cell).isoformat())
         if field.type == "boolean":
             return str(convert(cell)).lower()
         return "{},{}".format(*convert(cell)) if field.type == "geopoint" else cell
 
     return canonical
+
+
+def constraint_value(field: Field, given: Any) -> Any:
+    """A bound or an allowed value, which a schema spells as the cells are or in the standard way."""
+    if field.type in ("integer", "number", "year") and type(given) in (int, float):
+        return given
+    if isinstance(given, bool) and field.type == "string":
+        raise BadInput(f"The constraints of {field.name} have a yes or no where text belongs; put it in quotes.")
+    text = (
+        given.isoformat()
+        if isinstance(given, date)
+        else given
+        if isinstance(given, str)
+        else json.dumps(given, default=str)
+    )
+    if values := reader(field).read([text]) or reader(Field(name=field.name, type=field.type)).read([text]):
+        return values[0]
+    raise BadInput(f"The constraints of {field.name} have {shown(text)}, which is not a valid {field.type}.")
+
+
+def plain_constraint(field: Field, given: Any) -> Any:
+    """The same, as JSON holds it."""
+    value = constraint_value(field, given)
+    return value.isoformat() if isinstance(value, date | time) else value
 
 
 def _refuse_doubt(field: Field, cell: str) -> None:
@@ -140,10 +172,6 @@ def _number_reader(field: Field) -> Reader:
 
 def _moment_reader(field: Field) -> Reader:
     layout = field.format.removeprefix("fmt:")
-    if field.type == "datetime" and layout == "%Y-%m-%d %H:%M:%S":
-        quick = re.compile(rf"{ISO_DATE} \d\d:\d\d:\d\d").fullmatch
-        slow = _by_layout(layout)
-        return Reader(None, lambda cell: datetime.fromisoformat(cell) if quick(cell) else slow(cell))
 
     def freely(cell: str) -> datetime:
         if moment := parse_date(f"2000-01-01 {cell}" if field.type == "time" else cell, field.date_order or "dmy"):
@@ -174,7 +202,7 @@ def _by_layout(layout: str) -> Callable[[str], datetime]:
 
 
 def _point(cell: str, layout: str) -> tuple[float, float]:
-    parts = cell.split(",") if layout == "default" else json.loads(cell)
+    parts: Any = cell.split(",") if layout == "default" else json.loads(cell)
     longitude, latitude = map(float, (parts["lon"], parts["lat"]) if layout == "object" else parts)
     if not (abs(longitude) <= 180 and abs(latitude) <= 90):
         raise ValueError(cell)
