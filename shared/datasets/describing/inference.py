@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import Any, Literal, NamedTuple
 
-from shared.datasets.dates import NUMERIC, AmbiguousDate, find_order
+from shared.datasets.dates import NUMERIC, SERIAL, AmbiguousDate, find_order
 from shared.datasets.describing.model import Field, FieldType
 from shared.datasets.describing.values import all_match, reader, shown
 from shared.datasets.rows import DateOrder
@@ -38,7 +38,8 @@ USUAL_SPELLINGS: tuple[dict[str, Any], ...] = (
     {"type": "datetime"},
     *({"type": "date", "format": layout} for layout in ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y")),
 )
-MOST_STRAYS = 0.1
+PLAIN_DIGITS = re.compile(r"[-+]?[0-9.,]*").fullmatch
+DRESSED_NUMBER = re.compile(r"[-+−($€£]{0,2} ?\d[\d.,]*+(?:[-)%€]| [^\W\d_]{1,4}| [%€])?")
 
 
 class Hints(NamedTuple):
@@ -70,12 +71,16 @@ def infer_type(name: str, cells: Collection[str], hints: Hints) -> Inferred:
         field = Field(name=name, missing_values=["", *sorted(markers)] if markers else None, **spelling)
         read = reader(field).read
         if read(present[:GLANCE]) and (values := read(present)):
+            if re.search(r"(?i)\b(?:date|day)\b", name.replace("_", " ")) and all(map(SERIAL.fullmatch, present)):
+                doubts.append("read as numbers, though they may be a spreadsheet's days since 1900")
             return Inferred(field, values, *doubts[:1])
+    if all(map(DRESSED_NUMBER.fullmatch, present)) and (odd := min(filterfalse(PLAIN_DIGITS, present), default="")):
+        doubts.append(f"kept as text, because a number such as {shown(odd)} has a sign or a unit that is not read")
     return Inferred(Field(name=name), given, *doubts[:1])
 
 
 def nearest_type(name: str, counts: Mapping[str, int], hints: Hints) -> tuple[Field, list[str]] | None:
-    """The type of nearly all cells of a text column, and the distinct cells that are not of it."""
+    """The type of most cells of a text column, and the distinct cells that are not of it."""
     glance = list(islice(counts, 5 * GLANCE))
     markers = sorted(marker for marker in MARKERS if marker in counts)
     options = []
@@ -86,7 +91,7 @@ def nearest_type(name: str, counts: Mapping[str, int], hints: Hints) -> tuple[Fi
             strays = {cell for cell in doubtful if cell not in markers and not read([cell])}
             options.append((sum(counts[cell] for cell in strays), sorted(strays)))
     count, fewest = min(options, default=(0, []))
-    if not 0 < count <= MOST_STRAYS * sum(counts.values()):
+    if not 0 < count <= sum(counts.values()) / 2:
         return None
     field = infer_type(name, counts.keys() - fewest, hints).field
     return None if field.type == "string" else (field, fewest)

@@ -19,6 +19,8 @@ from shared.datasets.rows import BadRow
 from shared.datasets.tables import Table
 
 BINS = 10
+# With a larger share of cells of another type, a column is taken to be mixed on purpose.
+MOST_STRAYS = 0.1
 # A frequency table is whole up to this many values, and beyond that has the commonest.
 FREQUENCIES = 50
 EDGE_ENDS = (("source", "target"), ("from", "to"), ("parent", "child"), ("parent", "id"), ("parent_id", "id"))
@@ -105,6 +107,8 @@ def _profile(name: str, columns: Columns, position: int, hints: Hints) -> FieldP
     if field.type == "string" and not doubt and (nearest := nearest_type(name, counts, hints)):
         nearly, strays = nearest
         doubt = f"kept as text, because {shown(strays[0])} is not a valid {nearly.type} as most values are"
+        if sum(counts[cell] for cell in strays) > max(1, MOST_STRAYS * columns.rows):
+            nearly = None
     weights = np.fromiter(counts.values(), np.int64, len(cells))
     tally = np.bincount(np.fromiter(map(len, cells), np.int64, len(cells)), weights)
     lengths = {int(length): int(tally[length]) for length in np.flatnonzero(tally)}

@@ -73,6 +73,13 @@ def test_doubt_is_named_until_the_user_settles_it(tmp_path, cells, hint, first):
     assert canonical_text(column_of(tmp_path, cells, **hint).field)(cells[0]) == first
 
 
+@pytest.mark.parametrize("odd", ["(3.5)", "3.5-", "−3.5", "3.5 kg", "€3.50", "#DIV/0!"])
+def test_what_keeps_numbers_as_text_is_named(tmp_path, odd):
+    found = column_of(tmp_path, ["1.5", "2", odd])
+    assert found.field.type == "string"
+    assert odd in found.doubt
+
+
 def test_a_free_date_with_no_order_is_not_guessed():
     with pytest.raises(BadInput, match="two ways"):
         canonical_text(Field(name="day", type="date", format="any"))("01/02/2024")
