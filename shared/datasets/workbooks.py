@@ -36,7 +36,7 @@ class Workbook:
     def __iter__(self) -> Iterator[Row]:
         for sheet in self.sheets:
             for number, values in enumerate(sheet.iter_rows(), 1):
-                cells = [_as_text(value) for value in values]
+                cells = [cell_text(value) for value in values]
                 if not is_blank(cells):
                     yield Row(number, cells)
 
@@ -51,7 +51,7 @@ def _titles(book: CalamineWorkbook, name: str, sheet: str | None) -> list[str]:
     raise BadInput(f"{name} has no sheet {sheet}. It has {', '.join(titles)}.")
 
 
-def _as_text(value: object) -> str:
+def cell_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return value.isoformat() if isinstance(value, date | datetime) else str(value)
