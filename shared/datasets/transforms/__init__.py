@@ -1,0 +1,1 @@
+"""Changing the shape of rows and records."""

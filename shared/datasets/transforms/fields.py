@@ -1,0 +1,63 @@
+"""Rename, remap, compute, and pass the rest."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from shared.datasets.transforms.expressions import Expression
+from shared.errors import BadInput
+
+
+class Transform(BaseModel):
+    """The parts apply in this order, and each uses the names that the one before it left."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    rename: dict[str, str] = {}
+    remap: dict[str, dict[str, str]] = {}
+    compute: dict[str, str] = {}
+    drop: list[str] = []
+    rest: Literal["pass", "drop"] = "pass"
+
+
+class Transformer:
+    """A transform fitted to a header. Names match in any letter case."""
+
+    def __init__(self, transform: Transform, header: Sequence[str], decimal_comma: bool = False) -> None:
+        renamed = {_find(old, header, "rename"): new for old, new in transform.rename.items()}
+        self.names = [renamed.get(name, name) for name in header]
+        if twice := [name for name in renamed.values() if self.names.count(name) > 1]:
+            raise BadInput(f"`rename` gives two columns the name {twice[0]!r}.")
+        self.remaps = {_find(name, self.names, "remap"): values for name, values in transform.remap.items()}
+        known = dict.fromkeys(self.names)
+        self.computed = []
+        for name, source in transform.compute.items():
+            expression = Expression(source, decimal_comma)
+            reads = {field: _find(field, known, "compute") for field in sorted(expression.fields)}
+            self.computed.append((name, expression, reads))
+            known[name] = None
+        dropped = {_find(name, known, "drop") for name in transform.drop}
+        kept = known if transform.rest == "pass" else {*renamed.values(), *self.remaps, *transform.compute}
+        self.header = [name for name in known if name in kept and name not in dropped]
+        if not self.header:
+            raise BadInput("The transform leaves no column.")
+
+    def __call__(self, cells: Sequence[str]) -> dict[str, str]:
+        """Raises ValueError, naming the field, where a value cannot be computed."""
+        row = dict(zip(self.names, cells, strict=True))
+        for name, values in self.remaps.items():
+            row[name] = values.get(row[name], row[name])
+        for name, expression, reads in self.computed:
+            try:
+                row[name] = expression({field: row[column] for field, column in reads.items()})
+            except ValueError as error:
+                raise ValueError(f"{name}: {error}") from None
+        return {name: row[name] for name in self.header}
+
+
+def _find(wanted: str, names: Iterable[str], part: str) -> str:
+    found = [name for name in names if name == wanted] or [n for n in names if n.casefold() == wanted.casefold()]
+    if len(found) != 1:
+        raise BadInput(f"`{part}` names the column {wanted!r}, but the columns are: {', '.join(names)}.")
+    return found[0]
