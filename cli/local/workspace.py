@@ -33,6 +33,10 @@ class Workspace:
         return self.home / "attachments"
 
     @property
+    def datasets(self) -> Path:
+        return self.home / "datasets"
+
+    @property
     def logs(self) -> Path:
         return self.home / "logs"
 

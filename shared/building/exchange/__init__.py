@@ -1,0 +1,1 @@
+"""Publishing datasets, and mirroring those of others."""

@@ -1,0 +1,146 @@
+"""A run's record, and each recipe's last build, from which the schedule tells what is due."""
+
+import json
+from datetime import UTC, datetime, timedelta
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from shared.building.layout import BATCHES, MONITORING, RECIPES
+from shared.building.recipes import EVERY, Recipe, check_unique, find_recipes
+from shared.building.workshop import Stored, load, save
+from shared.connectors.files import Files, write_json
+from shared.errors import BadInput
+from shared.hashing import digest
+
+# Every step marks its build as alive, and no step lasts this long with its retries.
+LEASE = timedelta(hours=1)
+# Without it, an hourly recipe would miss every other tick of an hourly schedule.
+SLACK = timedelta(minutes=10)
+
+Result = Literal["RUNNING", "SUCCEEDED", "PARTIAL", "FAILED"]
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class BuildRecord(Stored):
+    """`version` is that of the recipe's files, and `made` names the steps that had work to do."""
+
+    result: Result = "RUNNING"
+    version: str = ""
+    started: datetime = Field(default_factory=now)
+    alive: datetime = Field(default_factory=now)
+    made: list[str] = []
+    rows: int = 0
+    set_aside: int = 0
+    error: str = ""
+
+
+class RunRecord(Stored):
+    result: Result = "RUNNING"
+    run_start_date: datetime = Field(default_factory=now)
+    run_end_date: datetime | None = None
+    builds: dict[str, BuildRecord] = {}
+    problems: list[str] = []
+
+
+class Wanted(BaseModel):
+    """The machine's input. With no names, it builds whatever is due."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    recipes: list[str] = []
+
+
+class Plan(BaseModel):
+    key: str
+    count: int
+
+
+class Run:
+    """Recipes are built one after another, so the record has one writer at a time."""
+
+    def __init__(self, files: Files, run_id: str) -> None:
+        self.files = files
+        self.id = run_id
+        self.key = f"{MONITORING}runs/{run_id}.json"
+        self.record = load(files, self.key, RunRecord)
+
+    def save(self) -> None:
+        save(self.files, self.key, self.record)
+
+    def begin(self, recipe: Recipe) -> None:
+        if recipe.folder not in self.record.builds:
+            self.record.builds[recipe.folder] = BuildRecord(version=recipe.version())
+        self.note(recipe)
+
+    def note(self, recipe: Recipe, made: str = "", **changes: Any) -> None:
+        build = self.record.builds.get(recipe.folder, BuildRecord())
+        if made and made not in build.made:
+            build.made.append(made)
+        build = self.record.builds[recipe.folder] = build.model_copy(update={"alive": now(), **changes})
+        save(self.files, _last_build_key(recipe), build)
+        self.save()
+
+    def close(self, error: str = "") -> None:
+        record = self.record
+        whole = not record.problems and all(build.result == "SUCCEEDED" for build in record.builds.values())
+        record.result = "FAILED" if error else "SUCCEEDED" if whole else "PARTIAL"
+        record.problems += [error] if error else []
+        record.run_end_date = now()
+        self.save()
+
+
+def _last_build_key(recipe: Recipe) -> str:
+    return f"{MONITORING}recipes/{recipe.name}.json"
+
+
+def last_build(files: Files, recipe: Recipe) -> BuildRecord | None:
+    build = load(files, _last_build_key(recipe), BuildRecord)
+    return build if build.model_fields_set else None
+
+
+def plan(run: Run, given: object) -> Plan:
+    """Lists the recipes to build. One that cannot run is a problem of the run, and stops no other."""
+    run.save()
+    try:
+        named = Wanted.model_validate(given).recipes
+    except ValidationError:
+        raise BadInput('The input must be {} or {"recipes": ["a name"]}.') from None
+    recipes, chosen = find_recipes(run.files, RECIPES), []
+    if unknown := set(named) - {recipe.name for recipe in recipes}:
+        raise BadInput(f"There is no recipe {min(unknown)}; there are: {', '.join(r.name for r in recipes)}.")
+    run.record.problems = []
+    for recipe in (recipe for recipe in recipes if not named or recipe.name in named):
+        try:
+            check_unique(recipe, recipes)
+            recipe.check()
+        except BadInput as error:
+            run.record.problems.append(f"{recipe.folder}: {error}")
+            continue
+        if not _under_way(last := last_build(run.files, recipe)) and (named or _is_due(recipe, last)):
+            chosen.append({"run_id": run.id, "recipe": recipe.folder})
+    write_json(run.files, key := f"{BATCHES}{digest(run.id)}.json", chosen)
+    run.save()
+    return Plan(key=key, count=len(chosen))
+
+
+def _under_way(last: BuildRecord | None) -> bool:
+    return last is not None and last.result == "RUNNING" and now() - last.alive < LEASE
+
+
+def _is_due(recipe: Recipe, last: BuildRecord | None) -> bool:
+    if not last or last.result in ("RUNNING", "FAILED") or last.version != recipe.version():
+        return True
+    return now() - last.started + SLACK >= EVERY[recipe.instructions.every]
+
+
+def describe_error(error: dict[str, str]) -> str:
+    """From a Catch, whose cause is JSON where a function raised it."""
+    try:
+        cause = json.loads(error.get("Cause", ""))["errorMessage"]
+    except (ValueError, KeyError, TypeError):
+        cause = error.get("Cause", "")
+    return f"{error.get('Error')}: {cause}"[:1000]
