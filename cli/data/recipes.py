@@ -65,6 +65,8 @@ def build(options: Namespace) -> int:
 def _build(job: Build, files: Folder, run: Run, options: Namespace) -> int:
     recipe = job.recipe
     recipe.check()
+    if options.out and (options.out / recipe.name / INSTRUCTIONS).exists():
+        raise BadInput(f"--out {options.out} would write into the recipe's own folder, over its source files.")
     run.begin(recipe)
     if recipe.instructions.source.file or not options.offline:
         steps.rip(job, run)

@@ -26,7 +26,7 @@ ROWS_A_REPORT = 100_000
 def read_documents(build: Build) -> bool:
     recipe, state = build.recipe, ripped(build)
     source = recipe.instructions.source
-    if not state.source or state.done < len(state.queue):
+    if not (source.file or state.queue) or state.done < len(state.queue):
         raise BadInput("The source has not been ripped to its end yet.")
     documents = state.readable(source)
     missed = state.missed_data(source)

@@ -36,8 +36,13 @@ MOST_ALIASES = 12
 class TextLoader(yaml.BaseLoader):
     """Loads every value but `~` as text, for a model to type. So NO stays Norway, and 01 keeps its zero."""
 
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        if len(mapping := super().construct_mapping(node, deep)) < len(node.value):
+            raise yaml.MarkedYAMLError(problem="a key is given twice", problem_mark=node.start_mark)
+        return mapping
 
-TextLoader.add_implicit_resolver("!null", re.compile("^~$"), ["~"])  # type: ignore[no-untyped-call]
+
+TextLoader.add_implicit_resolver("!null", re.compile("^~$"), ["~"])
 TextLoader.add_constructor("!null", lambda *_: None)
 
 
@@ -53,6 +58,7 @@ class Source(BaseModel):
     metadata_prefix: str = "oai_dc"
     set: str = ""
     hosts: list[str] = []
+    exclude: list[str] = []
     contact: str = Field("", pattern=r"^[ -~]*$")
     pause: float = Field(1, ge=0, le=60)
     max_pages: int = Field(1000, ge=1)

@@ -61,7 +61,8 @@ class Ripped(Stored):
         """The documents that hold the dataset."""
         if source.kind in PAGED and not source.match:
             return self.pages
-        found = [document for _, document in sorted(self.documents.items())]
+        twins = {f"{url}index.html" for url in self.documents if url.endswith("/")}
+        found = [document for url, document in sorted(self.documents.items()) if url not in twins]
         if source.match:
             return [document for document in found if _matches(document.address, source)]
         return [document for document in found if not source.site or document.media_type not in HTML]
@@ -74,23 +75,25 @@ class Ripped(Stored):
 
 
 def ripped(build: Build) -> Ripped:
-    return load(build.files, build.key(RIPD, STAMP), Ripped)
+    """Empty where the recipe has since named another source, or a stored file has gone."""
+    source, state = build.recipe.instructions.source, load(build.files, build.key(RIPD, STAMP), Ripped)
+    identity = source.model_dump_json(include={source.kind, "match", "metadata_prefix", "set"})
+    stored = build.files.versions(build.key(RIPD))
+    whole = all(build.key(RIPD, name) in stored for name in state.contents())
+    return state if whole and state.source == identity else Ripped(source=identity)
 
 
 def rip(build: Build, seconds: float = float("inf"), sleep: Callable[[float], None] = time.sleep) -> bool:
     """Returns whether the pass is finished. No download starts after `seconds`, but for the first."""
     source, state = build.recipe.instructions.source, ripped(build)
-    identity = source.model_dump_json(include={source.kind, "match", "metadata_prefix", "set"})
-    stored = set(build.files.versions(build.key(RIPD)))
-    if state.source != identity or any(build.key(RIPD, name) not in stored for name in state.contents()):
-        state = Ripped(source=identity)
     ripper = Ripper(build, state, sleep)
     if source.file:
         ripper.copy_files()
     elif not ripper.fetch_queue(time.monotonic() + seconds):
         return False
     ripper.save()
-    build.files.delete(stored - {build.key(RIPD, name) for name in (STAMP, *state.contents())})
+    stored = build.files.versions(build.key(RIPD))
+    build.files.delete(stored.keys() - {build.key(RIPD, name) for name in (STAMP, *state.contents())})
     return True
 
 
@@ -128,11 +131,13 @@ class Ripper:
                     raise BadInput("The source exceeds `max_pages` or `max_megabytes`. Raise it, and the rip goes on.")
                 try:
                     self._visit(state.queue[state.done])
-                except ExpiredToken:
-                    if restarted:
+                except BadInput as error:
+                    # A token that has failed once would fail in every later run.
+                    if self.source.oai:
+                        self._start_pass()
+                    if restarted or not isinstance(error, ExpiredToken):
                         raise
                     restarted = True
-                    self._start_pass()
                 progress.advance()
                 if time.monotonic() - saved > SAVE_SECONDS:
                     saved = time.monotonic()
@@ -223,9 +228,12 @@ class Ripper:
         asked, start = urlsplit(url), urlsplit(self.source.address)
         if asked.netloc not in (start.netloc, *self.source.hosts):
             return False
+        if any(fnmatch(url, pattern) for pattern in self.source.exclude):
+            return False
+        # /data names a folder, and /data/index.html a page in one.
+        folder = urljoin(start.path, ".") if "." in start.path.rpartition("/")[2] else f"{start.path.rstrip('/')}/"
         path = unquote(asked.path).replace("\\", "/")
-        inside = path.startswith(unquote(urljoin(start.path, "."))) and ".." not in path.split("/")
-        return inside or not self.source.site
+        return not self.source.site or (f"{path}/".startswith(unquote(folder)) and ".." not in path.split("/"))
 
 
 def file_name(address: str) -> str:

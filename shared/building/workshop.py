@@ -16,6 +16,8 @@ from shared.errors import BadInput
 from shared.hashing import digest
 
 STAMP = "_stage.json"
+# Raised with any change to reading, describing or writing that alters what a stage makes.
+STAGES_VERSION = 1
 
 
 class Stored(BaseModel):
@@ -64,7 +66,7 @@ class Build:
 
     def make(self, stage: str, inputs: object, work: Callable[["Stage"], dict[str, Any]]) -> bool:
         """Does the work unless its outputs are there and were made from these inputs. Returns whether it did."""
-        wanted, last = digest(str(FORMAT_VERSION), json.dumps(inputs, default=repr)), self.stamp(stage)
+        wanted, last = digest(str(STAGES_VERSION), json.dumps(inputs, default=repr)), self.stamp(stage)
         present = self.files.versions(self.key(stage))
         if last.inputs == wanted and all(self.key(stage, name) in present for name in last.outputs):
             return False

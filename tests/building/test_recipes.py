@@ -27,6 +27,7 @@ def test_a_new_recipe_builds_at_once(bench):
     assert bench.made() == EVERYTHING
     assert [row["count"] for row in bench.rows()] == ["120", "340"]
     assert bench("new", bench.folder).status == 2
+    assert "the recipe's own folder" in bench.build("--out", bench.folder.parent).stderr
 
 
 def test_only_what_changed_is_made_again(bench):
@@ -84,6 +85,7 @@ def test_python_can_read_a_format_of_its_own(bench):
         ({"recipe.yaml": "source: {file: a.csv}\nformat: csv"}, "format: Extra inputs"),
         ({"recipe.yaml": "source: {file: a.csv}\ntransform: {compute: {x: a.b}}"}, "not allowed"),
         ({"recipe.yaml": "source: ["}, "is not YAML"),
+        ({"recipe.yaml": "source: {file: a.csv, file: b.csv}"}, "given twice"),
         ({"recipe.py": "def"}, "recipe.py cannot be read"),
     ],
 )

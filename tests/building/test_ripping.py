@@ -52,6 +52,7 @@ def test_an_address_is_downloaded_again_only_when_it_changes(bench, site):
     assert bench.made("--offline") == []
     assert (bench.build().status, len(bench.rows())) == (0, 2)
     assert len(list((bench.store / "ripd/trips").glob("*.csv"))) == 1
+    assert bench.write(source={"url": f"{site.url}/other.csv"}).build("--offline").status == 2
 
 
 def test_the_crawl_delay_and_retry_after_are_kept(bench, site):
@@ -90,17 +91,26 @@ def test_another_host_is_reached_only_where_the_recipe_names_it(bench, site):
 
 
 def test_a_crawl_stays_in_its_subtree_and_reports_what_it_missed(bench, site):
-    outside = ["../x.csv", "%2e%2e/x.csv", "..%2Fx.csv", "/database/x.csv", "mailto:a@example.org", "http://["]
+    outside = [
+        "skip.csv",
+        "../x.csv",
+        "%2e%2e/x.csv",
+        "..%2Fx.csv",
+        "/database/x.csv",
+        "mailto:a@example.org",
+        "http://[",
+    ]
     site.pages |= {
         "/robots.txt": "User-agent: *\nDisallow: /data/private",
         "/data/": links("a.csv", "a.csv#top", "old.csv", "sub/", "away.csv", "gone.csv", "private.csv", *outside),
+        "/data": (301, {"Location": "/data/"}),
         "/data/sub/": links("../", "b.csv") + '<a rel="nofollow" href="c.csv">c</a>',
         "/data/old.csv": (301, {"Location": "a.csv"}),
         "/data/away.csv": (302, {"Location": "/x.csv"}),
         "/data/a.csv": table(1),
         "/data/sub/b.csv": table(2),
     }
-    assert bench.write(source={"site": f"{site.url}/data/"}).build().status == 3
+    assert bench.write(source={"site": f"{site.url}/data", "exclude": ["*/skip*"]}).build().status == 3
     assert [row["id"] for row in bench.rows()] == ["1", "2"]
     assert [row["source"].rpartition("/")[2] for row in bench.rows("set-aside.csv")] == [
         "away.csv",
@@ -108,7 +118,7 @@ def test_a_crawl_stays_in_its_subtree_and_reports_what_it_missed(bench, site):
         "private.csv",
     ]
     assert {path.removeprefix("/data/") for path in paths(site)} == {
-        *("", "a.csv", "old.csv", "sub/", "away.csv", "gone.csv", "sub/b.csv")
+        *("/data", "", "a.csv", "old.csv", "sub/", "away.csv", "gone.csv", "sub/b.csv")
     }
     assert bench.made() == []
     site.pages["/data/"] = links("sub/")

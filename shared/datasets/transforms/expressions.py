@@ -17,7 +17,7 @@ MAX_CHARACTERS = 1000
 ARITHMETIC = Context(prec=28, rounding=ROUND_HALF_UP, Emax=300, Emin=-300)
 NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?")
 SWAP_MARKS = str.maketrans(",.", ".,")
-SUMS = {
+SUMS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
