@@ -11,7 +11,6 @@ from aws_cdk import aws_scheduler_targets as targets
 from aws_cdk import aws_stepfunctions as sfn
 from constructs import Construct
 
-from shared.feedback import keys
 from statemachines import definition_path
 
 
@@ -26,6 +25,7 @@ class Machine(Construct):
         definition: str,
         functions: Mapping[str, lambda_.IFunction],
         bucket: s3.IBucket,
+        manifests: str,
         schedule: str,
     ) -> None:
         super().__init__(scope, name)
@@ -51,7 +51,7 @@ class Machine(Construct):
         self.arn = arn("stateMachine")
         for function in used.values():
             function.grant_invoke(self.machine)
-        bucket.grant_read(self.machine, f"{keys.BATCHES}*")
+        bucket.grant_read(self.machine, f"{manifests}*")
         # A Distributed Map runs its children as executions of the same machine.
         children = [arn("execution", ":*"), arn("execution", "/*")]
         for actions, resources in (

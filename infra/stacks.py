@@ -1,5 +1,6 @@
 """The stacks, which connect the constructs and grant access."""
 
+import json
 from dataclasses import dataclass
 
 from aws_cdk import App, CfnOutput, Stack
@@ -9,6 +10,7 @@ from aws_cdk import aws_secretsmanager as secrets
 from constructs import Construct
 
 from infra.callback_api import CallbackApi
+from infra.datasets import DatasetsStack
 from infra.functions import Functions
 from infra.machine import Machine
 from infra.stores import Buckets, Documents, Network, Search
@@ -67,6 +69,7 @@ class FeedbackStack(Stack):
             definition="feedback",
             functions=functions.by_name,
             bucket=bucket,
+            manifests=keys.BATCHES,
             schedule=options.schedule,
         )
 
@@ -128,3 +131,11 @@ def add_stacks(app: App) -> None:
         campaign_size=int(context("campaignSize") or CAMPAIGN_SIZE),
     )
     FeedbackStack(app, "HemicycleFeedback", storage=StorageStack(app, "HemicycleStorage"), options=options)
+    # cdk.json gives an object, and the command line its text.
+    publishers = context("publishers") or {}
+    DatasetsStack(
+        app,
+        "HemicycleDatasets",
+        schedule=context("datasetsSchedule") or "rate(1 hour)",
+        publishers=json.loads(publishers) if isinstance(publishers, str) else publishers,
+    )

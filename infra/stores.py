@@ -27,22 +27,23 @@ class Buckets(Construct):
 
     def __init__(self, scope: Construct, name: str) -> None:
         super().__init__(scope, name)
-        self.attachments = self._bucket("Attachments")
-        self.processing = self._bucket("FeedbacksProcessing")
+        self.attachments = private_bucket(self, "Attachments")
+        self.processing = private_bucket(self, "FeedbacksProcessing")
         # A run that succeeds removes its own batches. Raw exports hold names, so they do not stay for ever.
         for prefix in keys.BATCHES, keys.UPLOADS, keys.INTAKE, keys.TOPIC_JOBS:
             self.processing.add_lifecycle_rule(prefix=prefix, expiration=Duration.days(30))
 
-    def _bucket(self, name: str) -> s3.Bucket:
-        return s3.Bucket(
-            self,
-            name,
-            block_public_access=s3.BlockPublicAccess.BLOCK_ALL,
-            encryption=s3.BucketEncryption.S3_MANAGED,
-            enforce_ssl=True,
-            lifecycle_rules=[s3.LifecycleRule(abort_incomplete_multipart_upload_after=Duration.days(1))],
-            removal_policy=RemovalPolicy.RETAIN,
-        )
+
+def private_bucket(scope: Construct, name: str) -> s3.Bucket:
+    return s3.Bucket(
+        scope,
+        name,
+        block_public_access=s3.BlockPublicAccess.BLOCK_ALL,
+        encryption=s3.BucketEncryption.S3_MANAGED,
+        enforce_ssl=True,
+        lifecycle_rules=[s3.LifecycleRule(abort_incomplete_multipart_upload_after=Duration.days(1))],
+        removal_policy=RemovalPolicy.RETAIN,
+    )
 
 
 class Documents(Construct):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from shared.building.layout import BATCHES, DUMP, FIXD, LOCAL, PKGD, PROFILES, PUBLISHED, RAWD, RECIPES, RIPD
+
 
 class Needs(Enum):
     """What a function may reach besides the database."""
@@ -71,3 +73,38 @@ FUNCTIONS = {
         Function("process_failed", "services", 512, ()),
     )
 }
+
+
+@dataclass(frozen=True)
+class DatasetFunction:
+    """`name` is the module in lambdas/datasets. It may reach these prefixes of one bucket, and the runs' records."""
+
+    name: str
+    memory: int
+    reads: tuple[str, ...] = ()
+    writes: tuple[str, ...] = ()
+    bundle: str = "datasets"
+    timeout: int = 900
+
+    @property
+    def module(self) -> str:
+        return f"lambdas.datasets.{self.name}"
+
+
+DATASET_FUNCTIONS = {
+    function.name: function
+    for function in (
+        DatasetFunction("plan_builds", 512, (RECIPES,), (BATCHES,)),
+        DatasetFunction("rip", 1024, (RECIPES,), (RIPD,)),
+        DatasetFunction("parse", 3008, (RECIPES, RIPD), (RAWD, DUMP)),
+        DatasetFunction("profile", 3008, (RECIPES, DUMP), (PROFILES,)),
+        DatasetFunction("validate", 3008, (RECIPES, RAWD, DUMP, PROFILES), (FIXD,)),
+        DatasetFunction("package", 1769, (FIXD,), (PKGD,)),
+        DatasetFunction("publish", 1024, (FIXD, PKGD), (f"{PUBLISHED}{LOCAL}/",)),
+        DatasetFunction("build_failed", 512),
+        DatasetFunction("mirror", 1024, (RECIPES,), (PUBLISHED,)),
+        DatasetFunction("builds_done", 1024, (), (PUBLISHED,)),
+        DatasetFunction("builds_failed", 512),
+    )
+}
+MODULES = {name: row.module for table in (FUNCTIONS, DATASET_FUNCTIONS) for name, row in table.items()}

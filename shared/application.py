@@ -70,6 +70,10 @@ class Application:
         return open_store(self.settings.attachments_store)
 
     @cached_property
+    def datasets(self) -> Files:
+        return open_store(self.settings.datasets_store)
+
+    @cached_property
     def models(self) -> Files:
         return open_store(self.settings.models_store)
 

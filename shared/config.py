@@ -21,6 +21,7 @@ class Settings(BaseModel):
     processing_store: str = ""
     attachments_store: str = ""
     models_store: str = ""
+    datasets_store: str = ""
     cache: Path = Path("/tmp/hemicycle")
     search_url: str = ""
     search_signed: bool = False

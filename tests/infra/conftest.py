@@ -4,18 +4,20 @@ import shutil
 import subprocess
 import sys
 
+import boto3
 import pytest
+from moto.server import ThreadedMotoServer
 
 from shared.connectors import conda
 from tests.command import ROOT
 
 
 class Assembly:
-    def __init__(self, folder):
+    def __init__(self, folder, *stacks):
         self.folder = folder
         self.templates = sorted(folder.glob("*.template.json"))
         self.resources = {}
-        for template in self.templates:
+        for template in (folder / f"Hemicycle{stack}.template.json" for stack in stacks):
             self.resources |= json.loads(template.read_text())["Resources"]
 
     def of(self, kind):
@@ -28,11 +30,13 @@ class Assembly:
     def bundle(self, name):
         return self.folder / f"asset.{self.functions[name]['Code']['S3Key'].removesuffix('.zip')}"
 
+    def statements(self, role):
+        policies = [policy for policy in self.of("IAM::Policy") if {"Ref": role} in policy["Roles"]]
+        return [row for policy in policies for row in policy["PolicyDocument"]["Statement"]]
+
     def actions(self, owner):
         """What the role of a function or a machine may do."""
-        role = (owner.get("Role") or owner["RoleArn"])["Fn::GetAtt"][0]
-        policies = [policy for policy in self.of("IAM::Policy") if {"Ref": role} in policy["Roles"]]
-        allowed = [row["Action"] for policy in policies for row in policy["PolicyDocument"]["Statement"]]
+        allowed = [row["Action"] for row in self.statements((owner.get("Role") or owner["RoleArn"])["Fn::GetAtt"][0])]
         return {action for actions in allowed for action in ([actions] if isinstance(actions, str) else actions)}
 
 
@@ -45,8 +49,23 @@ def assembly(tmp_path_factory, cache):
     context = json.loads((ROOT / "cdk.json").read_text())["context"] | {
         "etranslationSecret": "etranslation",
         "comprehendTopics": "true",
+        "publishers": json.dumps({"acme": {"issuer": "https://ci.example", "subject": "repo:acme/data:ref:main"}}),
     }
     environment = {"PATH": path, "CDK_OUTDIR": str(folder), "CDK_CONTEXT_JSON": json.dumps(context)}
     subprocess.run([sys.executable, "app.py"], cwd=ROOT, env=os.environ | environment, check=True)
-    yield Assembly(folder)
+    yield Assembly(folder, "Storage", "Feedback")
     shutil.rmtree(folder)
+
+
+@pytest.fixture(scope="session")
+def datasets(assembly):
+    return Assembly(assembly.folder, "Datasets")
+
+
+@pytest.fixture
+def s3():
+    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server.start()
+    client = boto3.client("s3", endpoint_url=f"http://127.0.0.1:{server.get_host_and_port()[1]}")
+    yield client
+    server.stop()

@@ -6,9 +6,7 @@ import platform
 import time
 from contextlib import ExitStack
 
-import boto3
 import pytest
-from moto.server import ThreadedMotoServer
 
 from cli.local import worker
 from cli.local.endpoints import Callbacks, Services
@@ -25,15 +23,6 @@ from tests.standins.comprehend import WithTopicJobs
 from tests.standins.etranslation import ETranslation, translation_of
 
 SCANNED = "We ask for more room for bicycles on every street of the city."
-
-
-@pytest.fixture
-def s3():
-    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-    server.start()
-    client = boto3.client("s3", endpoint_url=f"http://127.0.0.1:{server.get_host_and_port()[1]}")
-    yield client
-    server.stop()
 
 
 @pytest.mark.skipif((platform.system(), platform.machine()) != ("Linux", "x86_64"), reason="bundles are for Lambda")

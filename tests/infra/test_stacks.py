@@ -4,10 +4,15 @@ import subprocess
 import sys
 from pathlib import Path
 
-from lambdas.table import FUNCTIONS
+import pytest
+
+from lambdas.table import DATASET_FUNCTIONS, FUNCTIONS
 from statemachines import definition_path
 
-DEFINITION = definition_path("feedback").read_text()
+
+@pytest.fixture(params=["feedback", "datasets"])
+def definition(request):
+    return definition_path(request.param).read_text()
 
 
 def graphs(graph):
@@ -17,8 +22,8 @@ def graphs(graph):
             yield from graphs(inner)
 
 
-def test_every_state_is_reached_and_every_transition_leads_somewhere():
-    for graph in graphs(json.loads(DEFINITION)):
+def test_every_state_is_reached_and_every_transition_leads_somewhere(definition):
+    for graph in graphs(json.loads(definition)):
         targets = {graph["StartAt"]}
         for state in graph["States"].values():
             exits = [state, *state.get("Choices", []), *state.get("Catch", [])]
@@ -26,10 +31,10 @@ def test_every_state_is_reached_and_every_transition_leads_somewhere():
         assert targets == set(graph["States"])
 
 
-def test_every_map_is_distributed_and_bounded():
+def test_every_map_is_distributed_and_bounded(definition):
     maps = [
         state
-        for graph in graphs(json.loads(DEFINITION))
+        for graph in graphs(json.loads(definition))
         for state in graph["States"].values()
         if state["Type"] == "Map"
     ]
@@ -37,10 +42,11 @@ def test_every_map_is_distributed_and_bounded():
     assert all(0 < state["MaxConcurrency"] <= 50 for state in maps)
 
 
-def test_the_deployed_machine_is_the_file_that_runs_locally(assembly):
+def test_the_deployed_machine_is_the_file_that_runs_locally(assembly, datasets, definition):
+    assembly = datasets if "${rip}" in definition else assembly
     [machine] = assembly.of("StepFunctions::StateMachine")
-    assert (assembly.folder / f"asset.{machine['DefinitionS3Location']['Key']}").read_text() == DEFINITION
-    assert set(machine["DefinitionSubstitutions"]) == set(re.findall(r"\$\{(\w+)}", DEFINITION))
+    assert (assembly.folder / f"asset.{machine['DefinitionS3Location']['Key']}").read_text() == definition
+    assert set(machine["DefinitionSubstitutions"]) == set(re.findall(r"\$\{(\w+)}", definition))
     assert {"states:StartExecution", "lambda:InvokeFunction", "s3:GetObject*"} <= assembly.actions(machine)
     [schedule] = assembly.of("Scheduler::Schedule")
     assert schedule["Target"]["Input"] == "{}"
@@ -62,9 +68,9 @@ def test_stores_are_private_encrypted_and_kept(assembly):
     assert {row["DeletionPolicy"] for row in assembly.resources.values() if row["Type"] in kinds} == {"Retain"}
 
 
-def test_each_function_has_a_real_bundle_under_the_limit(assembly):
-    assert set(assembly.functions) == set(FUNCTIONS)
-    for bundle in {assembly.bundle(name) for name in FUNCTIONS}:
+def test_each_function_has_a_real_bundle_under_the_limit(assembly, datasets):
+    assert (set(assembly.functions), set(datasets.functions)) == (set(FUNCTIONS), set(DATASET_FUNCTIONS))
+    for bundle in {stack.bundle(name) for stack in (assembly, datasets) for name in stack.functions}:
         assert 20e6 < sum(path.stat().st_size for path in bundle.rglob("*") if path.is_file()) < 250e6
         assert not (bundle / "moto").exists()
     assert all(row["Runtime"] == "python3.13" and row["VpcConfig"] for row in assembly.functions.values())

@@ -1,0 +1,9 @@
+"""Records the run as failed."""
+
+from lambdas.datasets.step import RunFailure, step
+from shared.building.runs import Run, describe_error
+
+
+@step(RunFailure)
+def handler(request: RunFailure, run: Run) -> None:
+    run.close(describe_error(request.error))

@@ -1,0 +1,53 @@
+"""What every handler of this machine does around its own work."""
+
+import logging
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from lambdas.step import Handler
+from shared.application import application
+from shared.building.recipes import Recipe
+from shared.building.runs import Run
+from shared.building.workshop import Build
+
+log = logging.getLogger(__name__)
+
+
+class RunEvent(BaseModel):
+    run_id: str
+
+
+class Start(RunEvent):
+    input: Any
+
+
+class RunFailure(RunEvent):
+    error: dict[str, str]
+
+
+class BuildEvent(RunEvent):
+    recipe: str
+
+    def build(self, run: Run) -> Build:
+        return Build(Recipe(run.files, self.recipe), run.files, log.info)
+
+
+class BuildFailure(BuildEvent, RunFailure):
+    pass
+
+
+Request = TypeVar("Request", bound=RunEvent)
+
+
+def step(model: type[Request]) -> Callable[[Callable[[Request, Run], BaseModel | None]], Handler]:
+    def decorate(work: Callable[[Request, Run], BaseModel | None]) -> Handler:
+        def handler(event: dict[str, Any], context: object) -> Any:
+            request = model.model_validate(event)
+            result = work(request, Run(application().datasets, request.run_id))
+            return result.model_dump(mode="json") if result else 0
+
+        return handler
+
+    return decorate
