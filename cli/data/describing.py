@@ -47,7 +47,10 @@ def schema(options: Namespace) -> int:
     if options.out:
         if options.out.exists() and options.out.samefile(options.file):
             raise BadInput(f"--out would overwrite {options.file.name}.")
-        options.out.write_text(text, "utf-8")
+        try:
+            options.out.write_text(text, "utf-8")
+        except OSError as error:
+            raise BadInput(f"{options.out} cannot be written: {error.strerror}.") from None
     else:
         print(text, end="")
     return _conclude(found)

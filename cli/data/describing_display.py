@@ -1,6 +1,6 @@
 """A profile as text for the terminal."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from shared.datasets.describing.profile import FieldProfile, Profile
 
@@ -40,14 +40,14 @@ def _field_lines(found: FieldProfile) -> Iterator[str]:
         yield f"  {line}"
     if found.histogram and found.distinct > SHOWN_VALUES:
         whole = field.type == "integer"
-        yield from _bars({f"{_label(b.low)} to {_label(b.high - whole)}": b.count for b in found.histogram})
+        yield from _bars([(f"{_label(b.low)} to {_label(b.high - whole)}", b.count) for b in found.histogram])
     elif found.frequencies:
-        commonest = dict(list(found.frequencies.items())[:SHOWN_VALUES])
+        commonest = list(found.frequencies.items())[:SHOWN_VALUES]
         yield from _bars(commonest)
         if others := found.distinct - len(commonest):
             yield f"  and {others:,} more"
     elif field.type == "string":
-        yield from _bars(_length_bins(found.lengths))
+        yield from _bars(_length_bins(found.lengths).items())
 
 
 def _length_bins(lengths: Mapping[int, int]) -> dict[str, int]:
@@ -64,8 +64,8 @@ def _label(value: float | str) -> str:
     return f"{value:.15g}" if value == int(value) else f"{value:.10g}"
 
 
-def _bars(counts: Mapping[str, int]) -> Iterator[str]:
-    most, width = max(counts.values()), min(max(map(len, counts)), LABEL_WIDTH)
-    for label, count in counts.items():
+def _bars(counts: Collection[tuple[str, int]]) -> Iterator[str]:
+    most, width = max(count for _, count in counts), max(len(_label(label)) for label, _ in counts)
+    for label, count in counts:
         bar = "█" * -(-BAR_WIDTH * count // most)
         yield f"  {_label(label):{width}}  {bar:{BAR_WIDTH}}  {count:,}"

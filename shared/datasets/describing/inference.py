@@ -81,12 +81,15 @@ def infer_type(name: str, cells: Collection[str], hints: Hints) -> Inferred:
 
 def nearest_type(name: str, counts: Mapping[str, int], hints: Hints) -> tuple[Field, list[str]] | None:
     """The type of most cells of a text column, and the distinct cells that are not of it."""
-    glance = list(islice(counts, 5 * GLANCE))
+    glance = list(islice(counts, 2 * GLANCE))
+    if 3 * sum(cell.lstrip("+-., ")[:1].isdigit() for cell in glance) < len(glance):
+        return None
     markers = sorted(marker for marker in MARKERS if marker in counts)
     options = []
     for spelling in USUAL_SPELLINGS:
         read = reader(Field(name=name, **spelling)).read
-        if 3 * sum(bool(read([cell])) for cell in glance) >= len(glance):
+        likely = (cell for cell in glance if spelling["type"] == "number" or WHOLE_DATE.fullmatch(cell.strip()))
+        if 3 * sum(bool(read([cell])) for cell in likely) >= len(glance):
             doubtful = (cell for batch in batched(counts, 10 * GLANCE) if not read(batch) for cell in batch)
             strays = {cell for cell in doubtful if cell not in markers and not read([cell])}
             options.append((sum(counts[cell] for cell in strays), sorted(strays)))

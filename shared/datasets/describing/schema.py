@@ -113,7 +113,8 @@ def read_layer(path: Path, table_name: str) -> Layer:
         schema = _load(beside)
     if not isinstance(schema, dict):
         raise BadInput(f"{path.name} has a schema that is not an object.")
-    return schema | layer
+    # A resource's own `fields` is a count.
+    return schema | layer | {key: schema[key] for key in schema.keys() & {"fields"}}
 
 
 def _choose(resources: Any, table_name: str, path: Path) -> Layer:

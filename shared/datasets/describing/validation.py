@@ -2,6 +2,7 @@
 
 import json
 import operator
+from array import array
 from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import UTC, datetime, time
 from itertools import filterfalse, repeat
@@ -187,19 +188,24 @@ class KeyCheck:
 
     def __init__(self, checks: list[FieldCheck]) -> None:
         self.checks = checks
-        self._lines: dict[Any, int] = {}
+        # Rows are counted, since in some formats many can start on one line.
+        self._rows: dict[Any, int] = {}
+        self._lines = array("q")
 
     def repeats(self, lines: Sequence[int], columns: list[Sequence[str]]) -> Iterator[Problem]:
         parts = [_key_values(check, cells) for check, cells in zip(self.checks, columns, strict=True)]
         keys = parts[0] if len(parts) == 1 else zip(*parts, strict=True)
-        firsts = list(map(self._lines.setdefault, keys, lines))
-        if firsts == list(lines):
+        start = len(self._lines)
+        self._lines.extend(lines)
+        rows = list(range(start, len(self._lines)))
+        firsts = list(map(self._rows.setdefault, keys, rows))
+        if firsts == rows:
             return
         names = ", ".join(check.field.name for check in self.checks)
         for at, (line, first) in enumerate(zip(lines, firsts, strict=True)):
-            if line != first and all(part[at] is not None for part in parts):
+            if first != start + at and all(part[at] is not None for part in parts):
                 cells = ", ".join(shown(column[at]) for column in columns)
-                yield Problem(line, names, f"{cells} must be unique, and is also on line {first}")
+                yield Problem(line, names, f"{cells} must be unique, and is also on line {self._lines[first]}")
 
 
 def _key_values(check: FieldCheck, cells: Sequence[str]) -> list[Any]:

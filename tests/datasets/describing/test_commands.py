@@ -65,7 +65,13 @@ def test_a_template_and_edits_reach_the_package(data, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "arguments", ["profile absent.csv", "validate t.csv --schema absent.json", "schema t.csv --out t.csv"]
+    "arguments",
+    [
+        "profile absent.csv",
+        "validate t.csv --schema absent.json",
+        "schema t.csv --out t.csv",
+        "schema t.csv --out no/s.json",
+    ],
 )
 def test_unusable_files_are_named(data, arguments):
     status, out, err = data(*arguments.split())

@@ -65,6 +65,13 @@ def test_frictionless_accepts_the_package_and_its_data(tmp_path, inferred):
     ]
 
 
+def test_a_resource_that_frictionless_described_is_understood(tmp_path):
+    table = table_of(tmp_path, STATIONS)
+    frictionless.describe("t.csv", basepath=str(tmp_path), stats=True).to_yaml(str(path := tmp_path / "r.yaml"))
+    dataset = as_dataset(read_layer(path, "t.csv"), path.name)
+    assert (dataset.names(), list(validate_table(table, dataset))) == (STATIONS[0], [])
+
+
 def test_a_package_gives_the_schema_of_the_resource_named(tmp_path):
     (tmp_path / "b.yaml").write_text("fields: [{name: b}]")
     resources = [{"path": "a.csv", "schema": {}}, {"path": "data/b.csv", "schema": "b.yaml"}]
