@@ -131,8 +131,7 @@ def _with_sign(number: Field, token: re.Match[str]) -> Field:
         mark, rest = (text[-1], text[:-1]) if after else (text[0], text[1:])
         # An implied sign may also stand right before the digits.
         separate = drawn or (own_column and mark in "NnEeSsWw")
-        value = values.signed(mark, digits(rest), *marks) if separate else digits(text)
-        return values.angle(value) if token["geo"] else value
+        return values.signed(mark, digits(rest), *marks) if separate else digits(text)
 
     meaning = "a coordinate" if token["geo"] else f"a sign and {number.meaning}"
     return replace(number, width=number.width + own_column, read=read, meaning=meaning)

@@ -37,7 +37,8 @@ class Cutter:
                     cells.append(field.read(text) if text else NULL)
                 elif self._is_missing(field, text.strip()):
                     cells.append(NULL)
-                elif field.kind != "string" and len(line) < end and text[0] == " ":
+                elif len(line) < end and field.kind != "string" and (text[0] in " +0" or field.token[0] in "@F%"):
+                    # Only a plain number may be set to the left of its field.
                     raise Misfit(f"the line ends inside {field.token}, which starts at column {start + 1}")
                 else:
                     cells.append(field.read(text.ljust(field.width)))

@@ -12,8 +12,6 @@ INTEGERS = {
 }
 FLOAT = re.compile(r"[-+]? *([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
 NEGATIVE, POSITIVE = "-SsWw", " +NnEe"
-# Longitudes are also counted eastwards all the way round.
-MOST_DEGREES = 360
 # A millionth of a degree is finer than a hundredth of a second.
 DEGREE_PLACES = 6
 
@@ -63,12 +61,6 @@ def degrees(widths: list[int], text: str) -> str:
             raise ValueError
         total += Decimal(part) / 60**at
     return _spelled(round(total, DEGREE_PLACES).normalize())
-
-
-def angle(number: str) -> str:
-    if abs(float(number)) > MOST_DEGREES:
-        raise ValueError
-    return number
 
 
 def moment(pattern: str, kind: str, text: str) -> str:

@@ -5,7 +5,7 @@ import json
 import struct
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
 from shared.datasets.readers.source import File, Source
@@ -25,24 +25,21 @@ DBASE_TYPES = {"N": "number", "F": "number", "L": "boolean", "D": "date"}
 def read_parquet(file: File) -> Source:
     import duckdb
 
-    @contextmanager
-    def opened() -> Iterator[duckdb.DuckDBPyRelation]:
+    def query(columns: str) -> Iterator[Any]:
+        """First the columns' description, and then the rows."""
         with _readable(file, duckdb.Error), duckdb.connect() as database:
             database.execute("SET enable_progress_bar = false")
-            yield database.read_parquet(glob.escape(str(file.path.absolute())), hive_partitioning=False)
-
-    with opened() as table:
-        header, types = table.columns, [PARQUET_TYPES.get(kind.id, "string") for kind in table.types]
-    spellings = {"object": "to_json(#{})", "array": "to_json(#{})", "datetime": "replace(#{}::VARCHAR, ' ', 'T')"}
-    columns = ", ".join(spellings.get(kind, "#{}").format(at) + "::VARCHAR" for at, kind in enumerate(types, 1))
-
-    def records() -> Iterator[Iterable[object]]:
-        with opened() as table:
-            texts = table.select(columns)
-            while batch := texts.fetchmany(BATCH_ROWS):
+            path = glob.escape(str(file.path.absolute()))
+            result = database.execute(f"SELECT {columns} FROM read_parquet(?, hive_partitioning = false)", [path])
+            yield result.description
+            while batch := result.fetchmany(BATCH_ROWS):
                 yield from batch
 
-    return Source(header, lambda: _rows(records()), types)
+    described = next(query("*"))
+    header, types = [column[0] for column in described], [PARQUET_TYPES.get(c[1].id, "string") for c in described]
+    spellings = {"object": "to_json(#{})", "array": "to_json(#{})", "datetime": "replace(#{}::VARCHAR, ' ', 'T')"}
+    columns = ", ".join(spellings.get(kind, "#{}").format(at) + "::VARCHAR" for at, kind in enumerate(types, 1))
+    return Source(header, lambda: _rows(islice(query(columns), 1, None)), types)
 
 
 def read_shapefile(file: File) -> Source:

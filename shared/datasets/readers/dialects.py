@@ -11,7 +11,10 @@ ESCAPED = {"0": "\0", "b": "\b", "n": "\n", "r": "\r", "t": "\t", "Z": "\x1a"}
 
 
 class LoadData(Dialect):
-    """An empty `quote`, `escape` or `start` means none, and an empty `end` means any usual line end."""
+    """An empty `quote`, `escape` or `start` means none, and an empty `end` means any usual line end.
+
+    An escape that was only `guessed` applies to quotes and to itself, which spares a path such as C:\\temp.
+    """
 
     def __init__(
         self,
@@ -22,14 +25,17 @@ class LoadData(Dialect):
         end: str = "",
         *,
         padded: bool = False,
+        guessed: bool = False,
     ) -> None:
         super().__init__(separator, padded=padded)
-        self.quote, self.escape, self.start = quote, "" if escape == quote else escape, start
+        self.quote, self.escape, self.start, self.end = quote, "" if escape == quote else escape, start, end
         self.usual = (
             len(separator) == 1 and separator not in '"\r\n' and quote == '"' and not (self.escape + start + end)
         )
         between, mark = re.escape(separator), re.escape(quote) or "(?!)"
-        escaped = f"{re.escape(self.escape)}." if self.escape else "(?!)"
+        escaped = re.escape(self.escape) if self.escape else "(?!)"
+        escaped += f'[{re.escape(escape + quote)}"]' if guessed else "."
+        self.null = f"{escape}N" if self.escape and not guessed else None
         ending = rf"(?:{re.escape(end)})?\Z" if end else r"\r?\n?\Z"
         space = " *" if padded else ""
         inside = f"(?:{escaped}|{mark}{mark}|(?!{mark}).)*+"
@@ -78,13 +84,12 @@ class LoadData(Dialect):
                 if size > MAX_CELL_CHARACTERS:
                     raise csv.Error("field limit")
                 # A cell goes on in the next line if its quote is open or the line's end is escaped.
-                runs_on = at == len(line) and (
-                    quoted or (self.escape and line[-2:-1] == self.escape and line[-1] == "\n")
-                )
-                if not runs_on or (following := next(lines, None)) is None:
+                if at < len(line) or not (quoted or line.endswith(self.end or "\n")):
                     break
-                line, at = following, 0
-            if not (after := self._after.match(line, at + quoted)) or (quoted and at == len(line)):
+                if not (line := next(lines, "")):
+                    raise csv.Error("the file ends inside a cell")
+                at = 0
+            if not (after := self._after.match(line, at + quoted)):
                 raise csv.Error("a quotation mark is out of place")
             cells.append(self._unescape("".join(pieces), quoted=quoted))
             if not after[1]:
@@ -93,7 +98,7 @@ class LoadData(Dialect):
         return cells
 
     def _unescape(self, text: str, *, quoted: bool) -> str:
-        if self.escape and text == f"{self.escape}N":
+        if text == self.null:
             return NULL
         escapes = self._escapes if quoted else self._plain_escapes
         return escapes.sub(lambda found: found[1] or ESCAPED.get(found[0][1], found[0][1]), text)

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -48,7 +47,7 @@ SUFFIXES = {
     **{".ndjson": "jsonl", ".yml": "yaml", ".htm": "html", ".md": "markdown", ".wiki": "mediawiki"},
 }
 OPENINGS = {
-    "kml": r"\s*<.*<kml\b",
+    "kml": r"\s*(<.*)?<kml\b",
     "html": r"\s*(<[?!][^>]*>\s*)*<(!doctype html|(html|head|body|meta|div|p|h1)[\s>])|\s*<.*<t[dh][\s>]",
     "xml": r"\s*<(\?xml|!|[\w:.-]+(\s[^<>]*)?>\s*<)",
     "json": r'\s*(\[\s*([\[{]|\]\s*\Z)|\{\s*["}])',
@@ -97,7 +96,7 @@ def open_source(path: Path, name: str, options: ReadOptions) -> Source:
         # Naming `file` here keeps what was unpacked until the last row is read.
         yield from _tidied(source.rows(), file.options) if options.trim or options.missing else source.rows()
 
-    return replace(source, header=options.names or source.header, rows=rows, notes=file.notes)
+    return Source(options.names or source.header, rows, source.types, source.header_line, file.notes)
 
 
 def open_records(path: Path, name: str, options: ReadOptions) -> Iterator[tuple[int, object]]:

@@ -64,7 +64,7 @@ def _is_named(row: Row, names: list[str] | None) -> bool:
 
 def _heading(file: File, sound: list[Row]) -> list[Row]:
     options = file.options
-    first = sound[0] if options.skip is not None or options.names else _below_titles(sound)
+    first = sound[0] if options.skip is not None or options.names or options.header_rows else _below_titles(sound)
     if first is not sound[0]:
         file.notes.append(f"The header was found on line {first.line}, below a title; --skip 0 keeps every line.")
     rest = list(dropwhile(lambda row: row is not first, sound))

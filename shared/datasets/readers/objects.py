@@ -67,7 +67,7 @@ def too_deep(file: File) -> BadInput:
 def tabulate(file: File, records: Records) -> Source:
     """The header has every key, in the order in which they appear. A nested value is a cell of JSON text."""
     found: dict[str, set[type]] = {}
-    shapes = set()
+    shapes: set[tuple[object, ...]] = set()
     for _, record in records():
         if isinstance(record, dict) and (shape := (*record, *map(type, record.values()))) not in shapes:
             if len(shapes) < MAX_COLUMNS:

@@ -13,6 +13,7 @@ from shared.datasets.rows import BadRow, Row
 from shared.datasets.writing.separated import unguard
 
 SAMPLE_LINES = 2000
+QUOTED = re.compile('"[^"]*"')
 
 
 def read_separated(file: File) -> Source:
@@ -56,49 +57,51 @@ def _dialect(file: File, sample: list[str]) -> LoadData:
     start, end = options.line_start or "", options.line_end or ""
     bare = [line[line.find(start) + len(start) :].removesuffix(end) for line in sample if start in line]
     separator = options.separator or ("\t" if options.format == "tsv" else _separator(file, bare))
-    cut = [line for line in bare[:SAMPLE_ROWS] if separator in line]
-    # Typed as "a, b, c": the header shows it, where a cell might merely begin with a space.
-    padded = separator == " " or any(line.count(separator) == line.count(f"{separator} ") for line in cut[:1])
-    padded = (
-        padded
-        and not (options.separator and separator == " ")
-        and all(f"{separator} " in line or separator == " " for line in cut[1:2])
-    )
-    quote, escape = options.quote, options.escape
-    if quote is None:
-        between = re.escape(separator)
-        enclosed = {
-            mark: len(re.findall(rf"(?m)(?:^|{between}) ?{mark}[^-+=@'\n][^\n]*?{mark}(?={between}|\r?$)", text))
-            for mark in "\"'"
-        }
-        quote = "'" if enclosed["'"] >= max(2, len(bare) / 2) and not enclosed['"'] else '"'
-        if quote == "'":
-            file.notes.append("Cells were taken to be enclosed in '; --quote sets another mark.")
-    make = partial(LoadData, separator, quote, start=start, end=end, padded=padded)
-    if escape is None:
-        escape = '"' if quote == "'" and '"' not in text.replace('""', "") and '""' in text else ""
-        if f"\\{quote}" in text and _faults(sample, make(escape="\\")) < _faults(sample, make()):
-            escape = "\\"
-        if escape:
-            file.notes.append(f"{escape} was taken as the escape character; --escape sets another, or none.")
+    padded = options.separator is None if separator == " " else _is_padded(bare, separator)
+    quote = _quote(file, bare, separator) if options.quote is None else options.quote
+    make = partial(LoadData, separator, quote, start=start, end=end, padded=padded, guessed=options.escape is None)
+    if options.escape is not None:
+        return make(escape=options.escape)
+    if quote == "'" and '""' in text and '"' not in text.replace('""', ""):
+        escape = '"'
+    elif f"\\{quote}" in text and _faults(sample, make(escape="\\")) < _faults(sample, make()):
+        escape = "\\"
+    else:
+        return make()
+    file.notes.append(f"{escape} was taken to escape quotation marks; --escape sets another character, or none.")
     return make(escape=escape)
 
 
+def _is_padded(lines: list[str], separator: str) -> bool:
+    """Whether the file was typed as "a, b, c" from its first lines on. Otherwise a space belongs to its cell."""
+    cut = [QUOTED.sub("quoted", line) for line in lines[:SAMPLE_ROWS] if separator in line][:2]
+    return bool(cut) and all(line.count(separator) == line.count(f"{separator} ") > 0 for line in cut)
+
+
+def _quote(file: File, lines: list[str], separator: str) -> str:
+    cells = [cell.strip() for line in lines[:SAMPLE_ROWS] for cell in line.split(separator)]
+    # An apostrophe that guards a formula opens a cell but closes none.
+    enclosed = min(sum(cell.startswith("'") for cell in cells), sum(cell.endswith("'") for cell in cells))
+    header = any(re.fullmatch(r"'\w.*'", cell) for cell in "".join(lines[:1]).strip().split(separator))
+    if (header or enclosed >= max(3, len(lines[:SAMPLE_ROWS]) - 1)) and not any(cell[:1] == '"' for cell in cells):
+        file.notes.append("Cells were taken to be enclosed in '; --quote sets another mark.")
+        return "'"
+    return '"'
+
+
 def _separator(file: File, lines: list[str]) -> str:
-    first = next((line for line in lines if line.strip()), "")
     separator = find_separator(lambda: iter(lines))
-    if separator != NO_SEPARATOR and (separator in first or '" "' not in first):
-        return separator
+    first = next((line for line in lines if line.strip()), "")
     # Spaces separate cells only if quotes or columns of numbers say so: otherwise these are sentences.
+    quoted = separator not in first and re.search(r'[^"]" "[^"]', first)
     words = [line.split() for line in lines[:SAMPLE_ROWS] if line.strip()]
-    aligned = len(words) > 2 and len({len(row) for row in words}) == 1 and len(words[0]) > 2
-    if re.search(r'[^"]" "[^"]', first) or (
-        aligned and '"' not in first and all(any(map(VALUE.fullmatch, row)) for row in words[1:])
-    ):
+    aligned = len(words) > 2 and len({len(row) for row in words}) == 1 and len(words[0]) > 2 and '"' not in first
+    if quoted or (separator == NO_SEPARATOR and aligned and all(any(map(VALUE.fullmatch, row)) for row in words[1:])):
         file.notes.append("Spaces were taken to separate the cells; --separator sets another mark.")
         return " "
-    file.notes.append("No separator was found, so there is one column; see --separator, --skip and --picture.")
-    return NO_SEPARATOR
+    if separator == NO_SEPARATOR:
+        file.notes.append("No separator was found, so there is one column; see --separator, --skip and --picture.")
+    return separator
 
 
 def _faults(sample: list[str], dialect: LoadData) -> int:

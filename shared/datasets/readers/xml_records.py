@@ -98,8 +98,8 @@ def _find_records(file: File) -> Path:
     return best
 
 
-def _local(tag: str) -> str:
-    return tag.rpartition("}")[2]
+def _local(tag: object) -> str:
+    return str(tag).rpartition("}")[2]
 
 
 def _record(element: Any) -> object:

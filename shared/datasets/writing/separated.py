@@ -31,8 +31,8 @@ def _write(separator: str, path: Path, header: Sequence[str], rows: Rows, _: Seq
             if SUSPECT.search("\0" + "\0".join(filter(None, chain.from_iterable(batch)))):
                 batch = [list(map(guard, row)) for row in batch]
             # A single column is quoted throughout, or its semicolons and tabs would pass for separators.
-            quoting = csv.QUOTE_MINIMAL if len(header) > 1 else csv.QUOTE_ALL
-            csv.writer(text := io.StringIO(), delimiter=separator, quoting=quoting).writerows(batch)
+            dialect = "excel" if len(header) > 1 else "unix"
+            csv.writer(text := io.StringIO(), dialect, delimiter=separator, lineterminator="\r\n").writerows(batch)
             file.write(text.getvalue())
 
 
