@@ -27,9 +27,6 @@ class Number(str):
     __slots__ = ()
 
 
-EXACT_DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=lambda _: None, strict=False)
-
-
 def is_json(start: bytes) -> bool:
     """`start` is the first OPENING_BYTES of a file."""
     return bool(OPENING.match(start.decode(json.detect_encoding(start), errors="replace")))

@@ -31,7 +31,7 @@ class ReadOptions(BaseModel):
     table: int | None = Field(default=None, ge=1)
     encoding: Annotated[str, AfterValidator(known_encoding)] | None = None
 
-    skip: int | None = Field(default=None, ge=0)
+    skip: int | None = Field(default=None, ge=0, le=10**9)
     header_rows: int | None = Field(default=None, ge=0, le=20)
     names: list[str] | None = Field(default=None, min_length=1)
     repeated_headers: bool = False

@@ -18,6 +18,8 @@ AB = [["a", "b"], ["1", "x"], ["2", "y"]]
         ("~a~,b\n1,~x~\n2,y\n", {"quote": "~"}),
         ("'a','b'\n'1','x'\n'2','y'\n", {}),
         ("a, b\n1, x\n2, y\n", {}),
+        ('a, b\n1,"x"\n2, y\n', {}),
+        ("# c\n# d, e, f\na,b\n1,x\n2,y\n", {}),
         ("made,by\nsome,tool\na,b\n1,x\n2,y\n", {"skip": 2}),
         ("1,x\n2,y\n", {"names": ["a", "b"]}),
         ("A,B\n1,x\n2,y\n", {"names": ["a", "b"]}),
@@ -33,6 +35,15 @@ AB = [["a", "b"], ["1", "x"], ["2", "y"]]
 )
 def test_every_way_to_write_a_table_gives_that_table(tmp_path, content, options):
     assert read(tmp_path, content, **options) == AB
+
+
+def test_a_comma_in_a_title_does_not_make_decimal_commas_separators(tmp_path):
+    assert read(tmp_path, "Results, 2026\nname;n\nx;1,5\ny;2,5\n") == [["name", "n"], ["x", "1,5"], ["y", "2,5"]]
+
+
+def test_one_column_of_decimal_commas_is_ambiguous(tmp_path):
+    with pytest.raises(BadInput, match="--separator if the commas are decimal"):
+        read(tmp_path, "n\n1,5\n2,5\n3,5\n")
 
 
 def test_cells_stay_as_they_are(tmp_path):
@@ -72,6 +83,7 @@ def test_a_second_table_is_set_aside(tmp_path):
     ("content", "note"),
     [
         ("Title\na,b\n1,2\n", "line 2"),
+        ("Results, 2026\nname,n\nx,1\ny,2\n", "Line 2 may be a header"),
         ("2024-01-02,x\n2024-01-03,y\n", "looks like data"),
         ("a b c\n1 2 3\n4 5 6", "Spaces"),
     ],

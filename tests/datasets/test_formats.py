@@ -124,6 +124,10 @@ def test_nested_values_are_json_text_in_a_table_and_whole_in_records(tmp_path):
     assert list(nested_records(tmp_path / "t", "t")) == [{"a": {"b": ["1.0", True]}, "c": "2"}]
 
 
+def test_a_repeated_json_key_loses_no_value(tmp_path):
+    assert read(tmp_path, '[{"a": 1, "a": 2}]') == [["a", "a_2"], ["1", "2"]]
+
+
 def test_kml_placemarks(tmp_path):
     data = '<ExtendedData><Data name="code"><value>007</value></Data></ExtendedData>'
     mark = f"<Placemark><name>Pier</name>{data}<Point><coordinates>4.3,50.8,0</coordinates></Point></Placemark>"

@@ -134,7 +134,8 @@ def _recognise(file: File) -> str:
     text = start.decode(json.detect_encoding(start), errors="replace")
     # A cell of a CSV file may well hold wiki text.
     kinds = ("kml", "html", "xml", "json") if file.suffix in (".csv", ".tsv") else OPENINGS
-    named = file.suffix[1:] if file.suffix in (".json", ".xml") else None
+    is_page = re.match(r"\s*<(!doctype )?html", text, re.I)
+    named = file.suffix[1:] if file.suffix in (".json", ".xml") and not is_page else None
     found = (kind for kind in kinds if re.match(OPENINGS[kind], text, re.I | re.S))
     return named or next(found, "csv")
 

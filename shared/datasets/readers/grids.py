@@ -30,7 +30,7 @@ def read_grid(file: File, rows: Rows) -> Source:
     if not sound or (isinstance(sample[0], BadRow) and not headless):
         raise BadInput(f"{file.name} has no readable header: on line {sample[0].line}, {sample[0][1]}.")
     if headless and not _is_named(sound[0], file.options.names):
-        width = Counter(len(row.cells) for row in sound).most_common(1)[0][0]
+        width = _usual_width(sound)
         return Source(numbered(width), lambda: _body(file, rows(), Row(0, [""] * width), 0, {width}))
 
     heading = _heading(file, sound)
@@ -38,6 +38,11 @@ def read_grid(file: File, rows: Rows) -> Source:
     body = [row for row in sound if row.line > last]
     header = join_headings([row.cells for row in heading], merge=False)
     if _looks_like_data(first, body):
+        if first is not sound[0]:
+            raise BadInput(
+                f"{file.name}: line {sound[0].line} is narrower than the rest, and line {first.line} looks like data. "
+                "Pass --skip if there is a title, or --separator if the commas are decimal ones."
+            )
         file.notes.append(
             f"Line {first.line} was taken as the header but looks like data; see --names and --no-header."
         )
@@ -45,6 +50,8 @@ def read_grid(file: File, rows: Rows) -> Source:
         # Spreadsheets save columns that were once used.
         used = max(_used(row.cells) for row in rows() if isinstance(row, Row) and row.line >= first.line)
         header = header[:used]
+    if _may_be_title(header, body) and file.options.skip is None and file.options.header_rows is None:
+        file.notes.append(f"Line {body[0].line} may be a header or units, not data; see --skip and --header-rows.")
     # An empty cell too many is harmless only if it is the file's habit. Otherwise the row has shifted.
     usual = Counter(len(row.cells) for row in body or heading).most_common(1)[0]
     widths = {len(header), len(first.cells), max(usual[0] if usual[1] > len(body) / 2 else 0, len(header))}
@@ -74,9 +81,14 @@ def _heading(file: File, sound: list[Row]) -> list[Row]:
 
 
 def _below_titles(sound: list[Row]) -> Row:
-    found = find_header(sound)
-    # With one column, nothing tells a title from a header.
-    return found if len(found.cells) > 1 else sound[0]
+    # Lines of prose, with no separator or a space after each comma, are notes if a longer table follows.
+    width = _usual_width(sound)
+    table = list(dropwhile(lambda row: len(row.cells) != width and all(c[:1] == " " for c in row.cells[1:]), sound))
+    return find_header(table if len(table) > len(sound) / 2 else sound)
+
+
+def _usual_width(rows: list[Row]) -> int:
+    return Counter(len(row.cells) for row in rows).most_common(1)[0][0]
 
 
 def _used(cells: list[str]) -> int:
@@ -85,6 +97,16 @@ def _used(cells: list[str]) -> int:
 
 def _looks_like_data(first: Row, body: list[Row]) -> bool:
     return bool(body and VALUE.fullmatch(first.cells[0]) and VALUE.fullmatch(body[0].cells[0]))
+
+
+def _may_be_title(header: list[str], body: list[Row]) -> bool:
+    """Whether the header has gaps that the next row fills, or that row has words in every column of numbers."""
+    if len(rows := [row.cells for row in body if len(row.cells) >= len(header)]) < 3:
+        return False
+    second, *rest = (cells[: len(header)] for cells in rows)
+    above = [cell for at, cell in enumerate(second) if all(VALUE.fullmatch(cells[at]) for cells in rest)]
+    worded = any(above) and not any(map(VALUE.fullmatch, above))
+    return worded or (not all(header[1:]) and all(second))
 
 
 def _body(file: File, rows: Iterator[Row | BadRow], header: Row, last: int, widths: set[int]) -> Iterator[Row | BadRow]:

@@ -5,14 +5,28 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
-from shared.datasets.json_records import BLOCK, EXACT_DECODER, Number, array_items, line_items, whole_characters
+from shared.datasets.json_records import BLOCK, Number, array_items, line_items, whole_characters
 from shared.datasets.readers.source import File, Source
 from shared.datasets.rows import MAX_COLUMNS, MAX_NESTING, NULL, BadRow, Row
+from shared.datasets.writing.cells import unique_names
 from shared.errors import BadInput
 
 # Starts anew at each call, and yields each record with its line.
 Records = Callable[[], Iterator[tuple[int, object]]]
 KINDS = {str: "string", bool: "boolean", dict: "object", list: "array", Number: "number"}
+
+
+def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """A key that repeats gets a number, where a plain dict would lose its first value."""
+    if len(record := dict(pairs)) == len(pairs):
+        return record
+    keys, values = zip(*pairs, strict=True)
+    return dict(zip(unique_names(keys), values, strict=True))
+
+
+EXACT_DECODER = json.JSONDecoder(
+    object_pairs_hook=_object, parse_int=Number, parse_float=Number, parse_constant=lambda _: None, strict=False
+)
 
 
 def jsonl_records(file: File) -> Records:

@@ -1,7 +1,7 @@
 """The tables of a page. A cell that spans rows or columns is repeated in each of them."""
 
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import Any, NamedTuple
 
 from shared.datasets.readers.grids import join_headings, read_grid
@@ -54,29 +54,30 @@ def read_html(file: File) -> Source:
         element.drop_tree()
     for element in page.iter(*BREAKS):
         element.text, element.tail = f" {element.text or ''}", f" {element.tail or ''}"
-    return read_page(file, [[(row.sourceline, list(_cells(row))) for row in group] for group in groups])
+    return read_page(file, [list(_rows(group)) for group in groups])
 
 
-def _cells(row: Any) -> Iterator[Cell]:
-    for cell in row.iterchildren("td", "th"):
-        # An icon that is all of a cell stands for a word. One inside a link or a frame is an illustration.
-        text = cell.text_content().strip() or " ".join(image.get("alt", "") for image in cell.iterchildren("img"))
-        heading = cell.tag == "th" or row.getparent().tag == "thead"
-        rows = span(cell.get("rowspan"))
-        if rows > 1 or cell.get("rowspan") == "0":
-            # A span ends with its section, and 0 asks for just that.
-            left = 1 + sum(
-                1 for _ in zip(row.itersiblings("tr"), range(rows if rows > 1 else MOST_CELLS), strict=False)
-            )
-            rows = min(rows, left) if rows > 1 else left
-        yield Cell(" ".join(text.split()), heading, span(cell.get("colspan")), rows)
+def _rows(elements: list[Any]) -> Iterator[tuple[int, list[Cell]]]:
+    for _, run in groupby(elements, lambda row: row.getparent()):
+        section = list(run)
+        for at, row in enumerate(section):
+            yield row.sourceline, [_cell(cell, len(section) - at) for cell in row.iterchildren("td", "th")]
+
+
+def _cell(element: Any, rows_left: int) -> Cell:
+    # An icon that is all of a cell stands for a word. One inside a link or a frame is an illustration.
+    text = element.text_content().strip() or " ".join(image.get("alt", "") for image in element.iterchildren("img"))
+    heading = element.tag == "th" or element.getparent().getparent().tag == "thead"
+    # A span ends with its section, and 0 asks for just that.
+    rows = rows_left if element.get("rowspan") == "0" else min(rows_left, span(element.get("rowspan")))
+    return Cell(" ".join(text.split()), heading, span(element.get("colspan")), rows)
 
 
 def read_page(file: File, tables: list[Cells]) -> Source:
     table = [(line, cells) for line, cells in _choose(file, tables) if line >= file.first_line]
     grid = [(line, cells) for line, cells in _spread(file, table) if not is_blank([cell.text for cell in cells])]
     rows = [Row(line, [cell.text for cell in cells]) for line, cells in grid]
-    marked = list(takewhile(lambda row: all(cell.heading or not cell.text for cell in row[1]), grid))
+    marked = list(takewhile(lambda row: _is_heading(row[1]), grid))
     if marked and len(marked) < len(grid) and file.options.header_rows is None:
         # One cell across the whole table is its title.
         named = [row.cells for row in rows[: len(marked)] if len(set(row.cells)) > 1] or [rows[len(marked) - 1].cells]
@@ -87,6 +88,11 @@ def read_page(file: File, tables: list[Cells]) -> Source:
     # A page may be all on one line, so its rows are numbered instead.
     width = max((len(row.cells) for row in rows), default=0)
     return read_grid(file, lambda: (_fit(Row(at, row.cells), width) for at, row in enumerate(rows, 1)))
+
+
+def _is_heading(cells: list[Cell]) -> bool:
+    """The corner above a column of row headings is often an empty plain cell."""
+    return all(cell.heading for cell in cells[not cells[0].text :])
 
 
 def _fit(row: Row, width: int) -> Row | BadRow:

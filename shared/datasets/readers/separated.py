@@ -3,9 +3,17 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
+from itertools import dropwhile, islice
 
-from shared.datasets.delimited import NO_SEPARATOR, SAMPLE_ROWS, find_separator, parse
+from shared.datasets.delimited import (
+    NO_SEPARATOR,
+    SAMPLE_ROWS,
+    SEPARATOR_HINT,
+    SEPARATORS,
+    Dialect,
+    find_separator,
+    parse,
+)
 from shared.datasets.readers.dialects import LoadData
 from shared.datasets.readers.grids import VALUE, read_grid
 from shared.datasets.readers.source import File, Source
@@ -74,8 +82,9 @@ def _dialect(file: File, sample: list[str]) -> LoadData:
 
 def _is_padded(lines: list[str], separator: str) -> bool:
     """Whether the file was typed as "a, b, c" from its first lines on. Otherwise a space belongs to its cell."""
-    cut = [QUOTED.sub("quoted", line) for line in lines[:SAMPLE_ROWS] if separator in line][:2]
-    return bool(cut) and all(line.count(separator) == line.count(f"{separator} ") > 0 for line in cut)
+    cut = [QUOTED.sub('"', line) for line in lines[:SAMPLE_ROWS] if separator in line][:2]
+    tight = re.compile(f'{re.escape(separator)}[^ "]')
+    return bool(cut) and f"{separator} " in cut[0] and not any(map(tight.search, cut))
 
 
 def _quote(file: File, lines: list[str], separator: str) -> str:
@@ -91,6 +100,8 @@ def _quote(file: File, lines: list[str], separator: str) -> str:
 
 def _separator(file: File, lines: list[str]) -> str:
     separator = find_separator(lambda: iter(lines))
+    if not (_cuts_evenly(lines, separator) or SEPARATOR_HINT.fullmatch("".join(lines[:1]))):
+        separator = next((other for other in SEPARATORS if _cuts_evenly(lines, other)), separator)
     first = next((line for line in lines if line.strip()), "")
     # Spaces separate cells only if quotes or columns of numbers say so: otherwise these are sentences.
     quoted = separator not in first and re.search(r'[^"]" "[^"]', first)
@@ -102,6 +113,15 @@ def _separator(file: File, lines: list[str]) -> str:
     if separator == NO_SEPARATOR:
         file.notes.append("No separator was found, so there is one column; see --separator, --skip and --picture.")
     return separator
+
+
+def _cuts_evenly(lines: list[str], separator: str) -> bool:
+    """Whether, below any titles, most of the first rows are a table without a fault and not sentences with commas."""
+    sample = list(islice(parse(lines, Dialect(separator, padded=False)), SAMPLE_ROWS))
+    rows = [row.cells if isinstance(row, Row) else [] for row in sample]
+    table = list(dropwhile(lambda cells: len(cells) != len(rows[-1]), rows))
+    even = len(table) > max(2, len(rows) / 2) and all(len(cells) == len(table[0]) > 1 for cells in table)
+    return even and (len(table) == len(rows) or not table[0][1].startswith(" "))
 
 
 def _faults(sample: list[str], dialect: LoadData) -> int:

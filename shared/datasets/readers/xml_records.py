@@ -104,7 +104,7 @@ def _local(tag: object) -> str:
 
 def _record(element: Any) -> object:
     value = _value(element)
-    return value if isinstance(value, dict) else {_local(element.tag): value} if value else {}
+    return value if isinstance(value, dict) else {_local(element.tag): value} if str(value).strip() else {}
 
 
 def _value(element: Any) -> object:

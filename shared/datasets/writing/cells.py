@@ -29,13 +29,14 @@ def is_literal(cell: str, kind: str) -> bool:
 
 def unique_names(header: Sequence[str], fold: Callable[[str], str] = str) -> list[str]:
     """A name that repeats gets a number, so that no column overwrites another."""
-    taken, seen, names = set(map(fold, header)), set(), []
+    taken, names = set(map(fold, header)), []
+    numbers: dict[str, int] = {}
     for name in header:
-        unique, number = name, 1
-        while fold(name) in seen and fold(unique) in taken:
-            number += 1
-            unique = f"{name}_{number}"
-        seen.add(fold(name))
+        unique, key = name, fold(name)
+        while key in numbers and fold(unique) in taken:
+            numbers[key] += 1
+            unique = f"{name}_{numbers[key]}"
+        numbers.setdefault(key, 1)
         taken.add(fold(unique))
         names.append(unique)
     return names

@@ -12,7 +12,8 @@ from shared.datasets.writing.cells import Rows
 
 # Signed numbers and lone dashes are harmless. Apostrophes count, so that text which has one keeps it when read back.
 FORMULA = re.compile(r"[' ]*+(?:[=@\t\r]|[-+](?!(?:[0-9.,]*[0-9](?:[eE][-+]?[0-9]+)?%?)?\Z))")
-SUSPECT = re.compile(r"\0[' ]*+[-+=@\t\r]")
+# The same, for one search through many cells that are joined by NUL.
+SUSPECT = re.compile("\0" + FORMULA.pattern.replace(r"\Z", "\0"))
 BATCH_ROWS = 256
 
 
@@ -28,7 +29,7 @@ def _write(separator: str, path: Path, header: Sequence[str], rows: Rows, _: Seq
     lines = chain([header], rows)
     with path.open("w", encoding="utf-8", newline="") as file:
         while batch := list(islice(lines, BATCH_ROWS)):
-            if SUSPECT.search("\0" + "\0".join(filter(None, chain.from_iterable(batch)))):
+            if SUSPECT.search("\0" + "\0".join(filter(None, chain.from_iterable(batch))) + "\0"):
                 batch = [list(map(guard, row)) for row in batch]
             # A single column is quoted throughout, or its semicolons and tabs would pass for separators.
             dialect = "excel" if len(header) > 1 else "unix"
