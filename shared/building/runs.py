@@ -13,8 +13,9 @@ from shared.connectors.files import Files, write_json
 from shared.errors import BadInput
 from shared.hashing import digest
 
-# Every step marks its build as alive, and no step lasts this long with its retries.
+# Every step renews the lease, and no step lasts this long with its retries.
 LEASE = timedelta(hours=1)
+LEASE_KEY = f"{MONITORING}lease.json"
 # Without it, an hourly recipe would miss every other tick of an hourly schedule.
 SLACK = timedelta(minutes=10)
 
@@ -31,7 +32,6 @@ class BuildRecord(Stored):
     result: Result = "RUNNING"
     version: str = ""
     started: datetime = Field(default_factory=now)
-    alive: datetime = Field(default_factory=now)
     made: list[str] = []
     rows: int = 0
     set_aside: int = 0
@@ -44,6 +44,13 @@ class RunRecord(Stored):
     run_end_date: datetime | None = None
     builds: dict[str, BuildRecord] = {}
     problems: list[str] = []
+
+
+class Lease(Stored):
+    """Keeps the schedule from starting builds beside those of a long run."""
+
+    run_id: str = ""
+    renewed: datetime = Field(default_factory=now)
 
 
 class Wanted(BaseModel):
@@ -71,6 +78,9 @@ class Run:
     def save(self) -> None:
         save(self.files, self.key, self.record)
 
+    def renew_lease(self) -> None:
+        save(self.files, LEASE_KEY, Lease(run_id=self.id))
+
     def begin(self, recipe: Recipe) -> None:
         if recipe.folder not in self.record.builds:
             self.record.builds[recipe.folder] = BuildRecord(version=recipe.version())
@@ -80,8 +90,9 @@ class Run:
         build = self.record.builds.get(recipe.folder, BuildRecord())
         if made and made not in build.made:
             build.made.append(made)
-        build = self.record.builds[recipe.folder] = build.model_copy(update={"alive": now(), **changes})
+        build = self.record.builds[recipe.folder] = build.model_copy(update=changes)
         save(self.files, _last_build_key(recipe), build)
+        self.renew_lease()
         self.save()
 
     def close(self, error: str = "") -> None:
@@ -91,6 +102,8 @@ class Run:
         record.problems += [error] if error else []
         record.run_end_date = now()
         self.save()
+        if load(self.files, LEASE_KEY, Lease).run_id == self.id:
+            self.files.delete([LEASE_KEY])
 
 
 def _last_build_key(recipe: Recipe) -> str:
@@ -120,15 +133,17 @@ def plan(run: Run, given: object) -> Plan:
         except BadInput as error:
             run.record.problems.append(f"{recipe.folder}: {error}")
             continue
-        if not _under_way(last := last_build(run.files, recipe)) and (named or _is_due(recipe, last)):
+        if named or _is_due(recipe, last_build(run.files, recipe)):
             chosen.append({"run_id": run.id, "recipe": recipe.folder})
+    lease = load(run.files, LEASE_KEY, Lease)
+    if lease.run_id in ("", run.id) or now() - lease.renewed > LEASE:
+        run.renew_lease()
+    else:
+        run.record.problems.append(f"The run {lease.run_id} is under way, so this one builds nothing.")
+        chosen = []
     write_json(run.files, key := f"{BATCHES}{digest(run.id)}.json", chosen)
     run.save()
     return Plan(key=key, count=len(chosen))
-
-
-def _under_way(last: BuildRecord | None) -> bool:
-    return last is not None and last.result == "RUNNING" and now() - last.alive < LEASE
 
 
 def _is_due(recipe: Recipe, last: BuildRecord | None) -> bool:

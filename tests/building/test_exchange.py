@@ -10,6 +10,8 @@ from lxml import html
 from shared.building.exchange.catalogue import write_catalogue
 from shared.building.exchange.mirroring import mirror
 from shared.building.exchange.releases import read_releases
+from shared.building.runs import Run
+from shared.building.steps import mirror_all
 from shared.connectors.files import Folder
 
 TITLE = '<script>"Trips" & more</script>'
@@ -88,3 +90,12 @@ def test_a_publisher_cannot_speak_for_another_prefix_or_break_the_catalogue(benc
     files.path("published/acme/release.json").write_text("[")
     assert len(write_catalogue(files)) == 1
     assert [row.dataset for row in read_releases(files)[0]] == ["acme/trips"]
+
+
+def test_a_scheduled_mirror_that_fails_stops_no_other(bench, site, files):
+    publish(bench, site, 5)
+    with files.writing("recipes/mirrors.yaml") as path:
+        path.write_text(f"wrong: feed.atom\ncity: {site.url}/feed.atom\n")
+    mirror_all(run := Run(files, "scheduled"))
+    assert run.record.problems == ["wrong: 'feed.atom' is not an http or https address."]
+    assert [row.dataset for row in read_releases(files)[0]] == ["city/local/trips"]

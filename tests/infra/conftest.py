@@ -41,17 +41,22 @@ class Assembly:
 
 
 @pytest.fixture(scope="session")
-def assembly(tmp_path_factory, cache):
+def path_with_node(cache):
+    if shutil.which("node"):
+        return os.environ["PATH"]
+    return f"{conda.install('nodejs', '22', cache / 'programs') / 'bin'}{os.pathsep}{os.environ['PATH']}"
+
+
+@pytest.fixture(scope="session")
+def assembly(tmp_path_factory, path_with_node):
     """The app as `cdk synth` runs it, with no account and no Docker."""
-    folder, path = tmp_path_factory.mktemp("cdk.out"), os.environ["PATH"]
-    if not shutil.which("node"):
-        path = f"{conda.install('nodejs', '22', cache / 'programs') / 'bin'}{os.pathsep}{path}"
+    folder = tmp_path_factory.mktemp("cdk.out")
     context = json.loads((ROOT / "cdk.json").read_text())["context"] | {
         "etranslationSecret": "etranslation",
         "comprehendTopics": "true",
         "publishers": json.dumps({"acme": {"issuer": "https://ci.example", "subject": "repo:acme/data:ref:main"}}),
     }
-    environment = {"PATH": path, "CDK_OUTDIR": str(folder), "CDK_CONTEXT_JSON": json.dumps(context)}
+    environment = {"PATH": path_with_node, "CDK_OUTDIR": str(folder), "CDK_CONTEXT_JSON": json.dumps(context)}
     subprocess.run([sys.executable, "app.py"], cwd=ROOT, env=os.environ | environment, check=True)
     yield Assembly(folder, "Storage", "Feedback")
     shutil.rmtree(folder)

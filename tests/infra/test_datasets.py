@@ -2,6 +2,8 @@ import json
 import os
 import platform
 import re
+import subprocess
+import sys
 import time
 from contextlib import ExitStack
 
@@ -51,6 +53,20 @@ def test_a_publisher_is_one_identity_that_writes_under_one_prefix(datasets):
         "s3:ListBucket",
         {"StringLike": {"s3:prefix": "published/acme/*"}},
     )
+
+
+def test_a_publisher_cannot_be_given_a_wildcard_or_this_installations_prefix(path_with_node):
+    script = """
+from aws_cdk import Stack, aws_s3
+from infra.publisher import Publisher
+for prefix, subject in ("*", "main"), ("local", "main"), ("acme", "repo:*"), ("acme", ""):
+    try:
+        Publisher(stack := Stack(), "P", bucket=aws_s3.Bucket(stack, "B"), prefix=prefix, issuer="ci", subject=subject)
+    except ValueError as error:
+        print("subject" if "subject" in str(error) else "prefix")
+"""
+    said = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, env=os.environ | {"PATH": path_with_node})
+    assert said.split() == [b"prefix", b"prefix", b"subject", b"subject"]
 
 
 @pytest.mark.skipif((platform.system(), platform.machine()) != ("Linux", "x86_64"), reason="bundles are for Lambda")

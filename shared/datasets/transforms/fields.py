@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from shared.datasets.describing.schema import fold
 from shared.datasets.transforms.expressions import Expression
 from shared.errors import BadInput
 
@@ -22,7 +23,7 @@ class Transform(BaseModel):
 
 
 class Transformer:
-    """A transform fitted to a header. Names match in any letter case."""
+    """A transform fitted to a header. Names match in any letter case and spacing."""
 
     def __init__(self, transform: Transform, header: Sequence[str], decimal_comma: bool = False) -> None:
         renamed = {_find(old, header, "rename"): new for old, new in transform.rename.items()}
@@ -47,7 +48,7 @@ class Transformer:
         """Raises ValueError, naming the field, where a value cannot be computed."""
         row = dict(zip(self.names, cells, strict=True))
         for name, values in self.remaps.items():
-            row[name] = values.get(row[name], row[name])
+            row[name] = values.get(row[name].strip(), row[name])
         for name, expression, reads in self.computed:
             try:
                 row[name] = expression({field: row[column] for field, column in reads.items()})
@@ -57,7 +58,7 @@ class Transformer:
 
 
 def _find(wanted: str, names: Iterable[str], part: str) -> str:
-    found = [name for name in names if name == wanted] or [n for n in names if n.casefold() == wanted.casefold()]
+    found = [name for name in names if name == wanted] or [n for n in names if fold(n) == fold(wanted)]
     if len(found) != 1:
         raise BadInput(f"`{part}` names the column {wanted!r}, but the columns are: {', '.join(names)}.")
     return found[0]

@@ -41,7 +41,8 @@ def to_tables(records: Iterable[Record]) -> Iterator[tuple[str, Record]]:
             if isinstance(member, dict):
                 yield from rows(child, member, link, depth + 1)
             else:
-                for position, item in enumerate(member or [{}], 1 if member else 0):
+                items: list[object] = member or [{}]
+                for position, item in enumerate(items, 1 if member else 0):
                     yield from rows(child, item, link | {POSITION: position}, depth + 1)
 
     for record in records:
