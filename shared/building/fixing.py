@@ -75,9 +75,9 @@ def fix_rows(build: Build) -> bool:
 
 def _valid_rows(table: StoredRows, dataset: Dataset, problems: dict[int, list[Problem]]) -> Iterator[list[str | None]]:
     spell = [canonical_text(field, dataset.missing_values) for field in dataset.fields]
-    for row in table:
-        if row.line not in problems:
-            yield [canonical(cell) for canonical, cell in zip(spell, row.cells, strict=True)]
+    for place, (_, cells) in enumerate(table.with_origins()):
+        if place not in problems:
+            yield [canonical(cell) for canonical, cell in zip(spell, cells, strict=True)]
 
 
 def _write_set_aside(stage: Stage, table: StoredRows, problems: dict[int, list[Problem]]) -> dict[str, int]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from shared.building.workshop import Build, Stage
+from shared.datasets.readers.source import Source
 from shared.datasets.rows import MAX_COLUMNS, Row
 from shared.datasets.tables import Table
 from shared.errors import BadInput
@@ -85,12 +86,13 @@ class StoredRows(Table):
         self.header = header
         self.types = types
         self.header_line = -1
+        self._source = Source(header, self._numbered)
 
     def with_origins(self) -> Iterator[tuple[Origin, list[str]]]:
         for source, line, cells in read_lines(self.path):
             yield Origin(source, line), cells + [""] * (len(self.header) - len(cells))
 
-    def __iter__(self) -> Iterator[Row]:
+    def _numbered(self) -> Iterator[Row]:
         return (Row(place, cells) for place, (_, cells) in enumerate(self.with_origins()))
 
 
