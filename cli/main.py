@@ -6,6 +6,7 @@ import signal
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, _SubParsersAction
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -83,7 +84,12 @@ def run(arguments: list[str]) -> int:
     options = build_parser().parse_args(arguments)
     try:
         module, _, function = options.module.partition(":")
-        return int(getattr(import_module(module), function or options.command)(options))
+        status = int(getattr(import_module(module), function or options.command)(options))
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough.
+        return 128 + signal.SIGPIPE
     except BadInput as error:
         say(str(error))
         return 2
@@ -102,7 +108,8 @@ def main() -> NoReturn:
     # The engine's parser makes millions of objects that stay, so frequent collection only costs time.
     gc.set_threshold(200_000)
     status = run(sys.argv[1:])
-    sys.stdout.flush()
+    with suppress(BrokenPipeError):
+        sys.stdout.flush()
     # The engine's threads may still be waiting on a run that was interrupted.
     os._exit(status)
 

@@ -5,6 +5,7 @@ import shutil
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from contextlib import nullcontext
 from itertools import groupby, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -77,17 +78,8 @@ def _format(options: Namespace) -> str:
 
 
 def _deliver(written: Path, out: Path | None) -> None:
-    with written.open("rb") as file:
-        if out:
-            with out.open("wb") as target:
-                shutil.copyfileobj(file, target)
-            return
-        try:
-            shutil.copyfileobj(file, sys.stdout.buffer)
-            sys.stdout.flush()
-        except BrokenPipeError:
-            # The reader, such as `head`, has seen enough.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    with written.open("rb") as file, out.open("wb") if out else nullcontext(sys.stdout.buffer) as target:
+        shutil.copyfileobj(file, target)
 
 
 def _report(name: str, unreadable: list[BadRow]) -> None:

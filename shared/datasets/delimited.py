@@ -84,17 +84,25 @@ def parse(lines: Iterable[str], dialect: Dialect, number: int = 1) -> Iterator[R
     csv.field_size_limit(MAX_CELL_CHARACTERS)
     source = iter(lines)
     while batch := list(islice(source, BATCH_LINES)):
-        if number == 1 and SEPARATOR_HINT.fullmatch(batch[0]):
-            batch[0] = "\n"
-        try:
-            rows = [] if "\0" in "".join(batch) else list(dialect.read(batch))
-        except csv.Error:
-            rows = []
-        if len(rows) == len(batch):
-            yield from [Row(at, row) for at, row in enumerate(rows, number) if row and (row[0].strip() or filled(row))]
-            number += len(batch)
-        else:
-            number = yield from _parse_with_care(deque(batch), source, dialect, number)
+        number = yield from parse_batch(batch, source, dialect, number)
+
+
+def parse_batch(
+    batch: list[str], source: Iterator[str], dialect: Dialect, number: int
+) -> Generator[Row | BadRow, None, int]:
+    """The rows that start in `batch`. Returns the number of the next line."""
+    if number == 1 and SEPARATOR_HINT.fullmatch(batch[0]):
+        batch[0] = "\n"
+    try:
+        rows = [] if "\0" in "".join(batch) else list(dialect.read(batch))
+    except csv.Error:
+        rows = []
+    if len(rows) == len(batch):
+        yield from [Row(at, row) for at, row in enumerate(rows, number) if row and (row[0].strip() or filled(row))]
+        number += len(batch)
+    else:
+        number = yield from _parse_with_care(deque(batch), source, dialect, number)
+    return number
 
 
 def _parse_with_care(

@@ -30,6 +30,12 @@ def find_header(rows: list[Row]) -> Row:
     return full if all(_is_title(row.cells, full.cells) for row in head[: head.index(full)]) else head[0]
 
 
+def habitual_width(header: Row, body: list[Row]) -> int:
+    """An empty cell too many is harmless only if it is the file's habit. Otherwise the row may have shifted."""
+    widths = Counter(len(row.cells) for row in body)
+    return max([len(header.cells), *(width for width, count in widths.items() if count > len(body) / 2)])
+
+
 def _is_title(cells: list[str], full: list[str]) -> bool:
     """Whether a row with gaps is a title above the first full row, and not a header with unnamed columns."""
     if any(cell.strip().isdecimal() for cell in full):

@@ -6,8 +6,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from shared.datasets.chunks import Chunk, as_chunks
 from shared.datasets.delimited import SAMPLE_ROWS, Delimited
-from shared.datasets.headers import QUALTRICS_ROW, find_header
+from shared.datasets.headers import QUALTRICS_ROW, find_header, habitual_width
 from shared.datasets.json_records import NO_RECORDS, OPENING_BYTES, JsonRecords, is_json
 from shared.datasets.options import ReadOptions
 from shared.datasets.readers.formats import open_records, open_source
@@ -38,6 +39,10 @@ class Table:
     def __iter__(self) -> Iterator[Row | BadRow]:
         return iter(self._source)
 
+    def chunks(self) -> Iterator[Chunk]:
+        """The same rows, some thousands at a time and by column."""
+        return self._source.chunks() if self._source.chunks else as_chunks(self, len(self.header))
+
 
 def nested_records(path: Path, name: str, options: ReadOptions | None = None) -> Iterator[dict[str, Any]]:
     """The objects of JSON, JSON Lines, YAML or XML. A number is a `json_records.Number`: text, as it was spelled."""
@@ -48,6 +53,7 @@ def nested_records(path: Path, name: str, options: ReadOptions | None = None) ->
 
 
 class _Export:
+    chunks = None
     types: list[str] | None = None
 
     def __init__(self, path: Path, name: str) -> None:
@@ -57,10 +63,10 @@ class _Export:
         self._rows: Iterable[Row | BadRow]
         if is_json(start):
             self._rows = records = JsonRecords(path, name)
-            header = Row(0, records.header)
+            header, self._widest = Row(0, records.header), len(records.header)
         else:
             self._rows = Workbook(path, name) if start.startswith(SIGNATURES) else Delimited(path, name)
-            header = _read_header(self._rows, name)
+            header, self._widest = _read_header(self._rows, name)
         self.header_line = header.line
         self.header = [" ".join(_clean(cell).split()) for cell in header.cells]
 
@@ -74,7 +80,7 @@ class _Export:
                 yield row
             elif row.cells[0].startswith(QUALTRICS_ROW):
                 continue
-            elif len(row.cells) < named or (len(row.cells) > width and filled(row.cells[width:])):
+            elif not named <= len(row.cells) <= self._widest or filled(row.cells[width:]):
                 yield BadRow(row.line, f"the row has {len(row.cells)} cells where the header has {width}")
             else:
                 cells = [_clean(cell) if cell else cell for cell in row.cells[:width]]
@@ -89,7 +95,8 @@ def _clean(cell: str) -> str:
     return cell.strip() if cell.isascii() else unicodedata.normalize("NFC", cell).replace("\ufeff", "").strip()
 
 
-def _read_header(rows: Iterable[Row | BadRow], name: str) -> Row:
+def _read_header(rows: Iterable[Row | BadRow], name: str) -> tuple[Row, int]:
+    """The header, and the most cells that a row may have."""
     sample = list(islice(rows, SAMPLE_ROWS))
     if not sample:
         raise BadInput(f"{name} is empty.")
@@ -99,7 +106,7 @@ def _read_header(rows: Iterable[Row | BadRow], name: str) -> Row:
     header = find_header([row for row in sample if isinstance(row, Row)])
     if header is sample[-1]:
         raise BadInput(f"{name} has a header but no rows.")
-    return header
+    return header, habitual_width(header, [row for row in sample if isinstance(row, Row) and row.line > header.line])
 
 
 def _refuse_other_formats(name: str, first: Row) -> None:

@@ -156,3 +156,12 @@ def test_written_text_is_never_a_formula_and_can_be_read_back(tmp_path_factory, 
     cell = read_table(path)[1][1]
     assert not cell.lstrip().startswith(tuple("=+-@"))
     assert unguard(cell) == text
+
+
+def test_a_row_that_may_have_shifted_is_set_aside_unless_all_rows_end_so(tmp_path):
+    def kinds(text):
+        (tmp_path / "t.csv").write_text(text)
+        return [type(row) for row in Table(tmp_path / "t.csv", "t.csv")]
+
+    assert kinds("id,view,note\n1,Buses,a\n2,Trams, please,\n3,Bikes,\n") == [Row, BadRow, Row]
+    assert kinds("id,view,note\n1,Buses,a,\n2,Trams,,\n3,Bikes,b\n") == [Row] * 3

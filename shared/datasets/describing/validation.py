@@ -8,7 +8,7 @@ from datetime import UTC, datetime, time
 from itertools import filterfalse, repeat
 from typing import Any, NamedTuple
 
-from shared.datasets.describing.columns import chunks, field_names
+from shared.datasets.describing.columns import field_names
 from shared.datasets.describing.model import Dataset, Field
 from shared.datasets.describing.schema import fold
 from shared.datasets.describing.semantics import SEMANTICS
@@ -54,15 +54,18 @@ def validate_table(table: Table, dataset: Dataset) -> Iterator[Problem]:
         yield Problem(table.header_line, name, reason)
     keys = [KeyCheck([checks[name] for name in key]) for key in dataset.distinct_keys() if found.keys() >= set(key)]
 
-    def parts(key: Sequence[str], columns: list[Sequence[str]]) -> list[list[Any]]:
+    def parts(key: Sequence[str], columns: Sequence[Sequence[str]]) -> list[list[Any]]:
         return [_key_values(checks[name], columns[found[name]]) for name in key]
 
     targets = [
-        (key, {row for chunk in chunks(table) for row in zip(*parts(key.reference.fields, chunk.columns), strict=True)})
+        (
+            key,
+            {row for chunk in table.chunks() for row in zip(*parts(key.reference.fields, chunk.columns), strict=True)},
+        )
         for key in dataset.foreign_keys
         if not key.reference.resource and found.keys() >= {*key.fields, *key.reference.fields}
     ]
-    for lines, columns, bad_rows in chunks(table):
+    for lines, columns, bad_rows in table.chunks():
         problems = list(map(set_aside, bad_rows))
         for foreign, known in targets:
             reason = f"no row has this as its {', '.join(foreign.reference.fields)}"
@@ -192,7 +195,7 @@ class KeyCheck:
         self._rows: dict[Any, int] = {}
         self._lines = array("q")
 
-    def repeats(self, lines: Sequence[int], columns: list[Sequence[str]]) -> Iterator[Problem]:
+    def repeats(self, lines: Sequence[int], columns: Sequence[Sequence[str]]) -> Iterator[Problem]:
         parts = [_key_values(check, cells) for check, cells in zip(self.checks, columns, strict=True)]
         keys = parts[0] if len(parts) == 1 else zip(*parts, strict=True)
         start = len(self._lines)

@@ -96,7 +96,8 @@ def open_source(path: Path, name: str, options: ReadOptions) -> Source:
         # Naming `file` here keeps what was unpacked until the last row is read.
         yield from _tidied(source.rows(), file.options) if options.trim or options.missing else source.rows()
 
-    return Source(options.names or source.header, rows, source.types, source.header_line, file.notes)
+    chunks = None if options.trim or options.missing else source.chunks
+    return Source(options.names or source.header, rows, source.types, source.header_line, file.notes, chunks)
 
 
 def open_records(path: Path, name: str, options: ReadOptions) -> Iterator[tuple[int, object]]:

@@ -3,16 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, dropwhile, islice, takewhile
 
+from shared.datasets.chunks import Chunk
 from shared.datasets.delimited import SAMPLE_ROWS
-from shared.datasets.headers import find_header
+from shared.datasets.headers import find_header, habitual_width
 from shared.datasets.readers.source import File, Source, numbered
 from shared.datasets.rows import BadRow, Row, filled, is_blank
 from shared.datasets.workbooks import Workbook
 from shared.errors import BadInput
 
 Rows = Callable[[], Iterator[Row | BadRow]]
+Body = Callable[[Iterator[Row | BadRow]], Iterator[Row | BadRow]]
+# Takes the header's cells, its last line, and what sorts the rows under it.
+Chunks = Callable[[list[str], int, Body], Iterator[Chunk]]
 VALUE = re.compile(r"\W?\d+([-/.:,]\d+)*")
 
 
@@ -21,7 +26,12 @@ def read_workbook(file: File) -> Source:
     return read_grid(file, lambda: (row for row in book if row.line >= file.first_line))
 
 
-def read_grid(file: File, rows: Rows) -> Source:
+def read_grid(file: File, rows: Rows, chunks: Chunks | None = None) -> Source:
+    def source(names: list[str], header: Row, last: int, widths: set[int]) -> Source:
+        body = partial(_body, file, header=header, last=last, widths=widths)
+        quick = partial(chunks, header.cells, last, body) if chunks else None
+        return Source(names, lambda: body(rows()), header_line=last, chunks=quick)
+
     sample = list(islice(rows(), SAMPLE_ROWS))
     if not sample:
         raise BadInput(f"{file.name} is empty" + (" after the skipped lines." if file.options.skip else "."))
@@ -31,7 +41,7 @@ def read_grid(file: File, rows: Rows) -> Source:
         raise BadInput(f"{file.name} has no readable header: on line {sample[0].line}, {sample[0][1]}.")
     if headless and not _is_named(sound[0], file.options.names):
         width = _usual_width(sound)
-        return Source(numbered(width), lambda: _body(file, rows(), Row(0, [""] * width), 0, {width}))
+        return source(numbered(width), Row(0, [""] * width), 0, {width})
 
     heading = _heading(file, sound)
     first, last = heading[0], heading[-1].line
@@ -52,11 +62,9 @@ def read_grid(file: File, rows: Rows) -> Source:
         header = header[:used]
     if _may_be_title(header, body) and file.options.skip is None and file.options.header_rows is None:
         file.notes.append(f"Line {body[0].line} may be a header or units, not data; see --skip and --header-rows.")
-    # An empty cell too many is harmless only if it is the file's habit. Otherwise the row has shifted.
-    usual = Counter(len(row.cells) for row in body or heading).most_common(1)[0]
-    widths = {len(header), len(first.cells), max(usual[0] if usual[1] > len(body) / 2 else 0, len(header))}
     model = Row(first.line, first.cells[: len(header)])
-    return Source(header, lambda: _body(file, rows(), model, last, widths), header_line=last)
+    widths = {len(header), len(first.cells), habitual_width(Row(first.line, header), body)}
+    return source(header, model, last, widths)
 
 
 def join_headings(rows: list[list[str]], *, merge: bool) -> list[str]:

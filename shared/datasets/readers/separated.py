@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import dropwhile, islice
 
+from shared.datasets.chunks import Chunk
 from shared.datasets.delimited import (
     NO_SEPARATOR,
     SAMPLE_ROWS,
@@ -14,8 +15,9 @@ from shared.datasets.delimited import (
     find_separator,
     parse,
 )
+from shared.datasets.readers.cutting import cut_chunks
 from shared.datasets.readers.dialects import LoadData
-from shared.datasets.readers.grids import VALUE, read_grid
+from shared.datasets.readers.grids import VALUE, Body, read_grid
 from shared.datasets.readers.source import File, Source
 from shared.datasets.rows import BadRow, Row
 from shared.datasets.writing.separated import unguard
@@ -32,7 +34,10 @@ def read_separated(file: File) -> Source:
         parsed = parse(_lines(file), dialect, file.first_line)
         return map(_unguarded, parsed) if guarded else parsed
 
-    source = read_grid(file, rows)
+    def chunks(header: list[str], last: int, body: Body) -> Iterator[Chunk]:
+        return cut_chunks(_lines(file), dialect, file.first_line, header, last, body)
+
+    source = read_grid(file, rows, chunks if dialect.usual and not guarded else None)
     dialect.width = len(source.header)
     return source
 

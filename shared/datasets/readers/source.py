@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from shared.datasets.chunks import Chunk
 from shared.datasets.decoding import encoding_of, read_lines
 from shared.datasets.options import ReadOptions
 from shared.datasets.rows import BadRow, Row
@@ -75,6 +76,8 @@ class Source:
     types: list[str] | None = None
     header_line: int = 0
     notes: list[str] = field(default_factory=list)
+    # A quicker way to the same rows, where the format has one.
+    chunks: Callable[[], Iterator[Chunk]] | None = None
 
     def __iter__(self) -> Iterator[Row | BadRow]:
         return self.rows()
