@@ -123,7 +123,15 @@ def test_a_short_view_is_an_addition(sentence):
 
 
 @pytest.mark.parametrize(
-    "sentence", ["Thank you.", "My name is [name], and I live in Dover, Kent.", "Dear Sir or Madam,", "Kind regards,\n[name]", "Mit freundlichen Grüßen", "Ok"]
+    "sentence",
+    [
+        "Thank you.",
+        "My name is [name], and I live in Dover, Kent.",
+        "Dear Sir or Madam,",
+        "Kind regards,\n[name]",
+        "Mit freundlichen Grüßen",
+        "Ok",
+    ],
 )
 def test_a_greeting_or_a_signature_is_no_addition(sentence):
     assert not says_something(sentence)
