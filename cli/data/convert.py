@@ -36,8 +36,9 @@ def open_table(namespace: Namespace) -> Table:
     if not path.is_file() or not os.access(path, os.R_OK):
         raise BadInput(f"{path} is not a file that can be read.")
     table = Table(path, path.name, options)
+    table.notes.tell = lambda note: say(f"{table.name}: {note}")
     for note in table.notes:
-        say(f"{table.name}: {note}")
+        table.notes.tell(note)
     return table
 
 
@@ -72,9 +73,15 @@ def _format(options: Namespace) -> str:
     for path in filter(None, (options.out, options.set_aside)):
         if path.is_dir() or not path.parent.is_dir():
             raise BadInput(f"{path} is not a file in a folder that exists.")
-        if path.exists() and options.file.exists() and path.samefile(options.file):
+        if _is_same(path, options.file):
             raise BadInput(f"{path} is the file being read; write to another.")
+    if options.out and options.set_aside and _is_same(options.out, options.set_aside):
+        raise BadInput(f"--out and --set-aside both name {options.out}; give each its own file.")
     return format
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    return one.samefile(other) if one.exists() and other.exists() else os.path.realpath(one) == os.path.realpath(other)
 
 
 def _deliver(written: Path, out: Path | None) -> None:

@@ -18,6 +18,9 @@ SAMPLE_ROWS = 60
 # Lines that each hold one sound row are parsed in one call.
 BATCH_LINES = 128
 SEPARATOR_HINT = re.compile(r"sep=(.)\s*", re.IGNORECASE)
+QUOTED = re.compile('"[^"]*"')
+# Neither a decimal comma nor one of prose.
+BARE_COMMA = re.compile(r"(?<!\d),(?! )|,(?![ \d])")
 
 
 class Delimited:
@@ -26,19 +29,39 @@ class Delimited:
         if encoding is None:
             raise BadInput(f"{name} is a binary file, not a table in CSV, XLSX, XLS or ODS.")
         self._lines = partial(read_lines, path, name, encoding)
-        self.separator = find_separator(self._lines)
+        self.separator = find_separators(self._lines, Path(name).suffix.lower())[0]
 
     def __iter__(self) -> Iterator[Row | BadRow]:
-        return parse(self._lines(), Dialect(self.separator))
+        dialect = Dialect(self.separator)
+        dialect.is_stray = self._is_stray
+        return parse(self._lines(), dialect)
+
+    def _is_stray(self, _: int, lines: list[str]) -> bool:
+        """Whether three or more lines start with ids of one pattern, or start alike and end at a mark for inches."""
+        starts = (line.split(self.separator)[0] for line in lines if line.strip())
+        shapes = [re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", start)) for start in starts]
+        return len(shapes) > 2 and len(set(shapes)) == 1 and ("0" in shapes[0] or bool(re.search(r'\d"', lines[-1])))
 
 
-def find_separator(lines: Callable[[], Iterator[str]]) -> str:
+def find_separators(lines: Callable[[], Iterator[str]], suffix: str) -> list[str]:
+    """Those that fit best, the likeliest first."""
     if hint := SEPARATOR_HINT.fullmatch(next(lines(), "")):
-        return hint[1]
-    fits = {separator: _fit(lines, separator) for separator in SEPARATORS}
-    best = max(fits, key=fits.__getitem__)
+        return [hint[1]]
+    fits = {separator: _fit(lines, separator) for separator in candidates(lines, suffix)}
+    best = max(share for share, _ in fits.values())
+    tied = [separator for separator, (share, _) in fits.items() if share == best]
     # With one column there is no separator, and commas belong to the text.
-    return best if fits[best][0] else NO_SEPARATOR
+    return sorted(tied, key=lambda mark: (-fits[mark][1], mark != "\t")) if best else [NO_SEPARATOR]
+
+
+def candidates(lines: Callable[[], Iterator[str]], suffix: str) -> str:
+    """The separators that neither the file's name nor the look of its commas rules out."""
+    if suffix == ".tsv" and _fit(lines, "\t")[0]:
+        return "\t"
+    cut = [bare for line in islice(lines(), SAMPLE_ROWS) if "," in (bare := QUOTED.sub('"', line))]
+    others = SEPARATORS.replace(",", "")
+    textual = cut and not any(map(BARE_COMMA.search, cut))
+    return others if textual and any(mark in cut[0] and _fit(lines, mark)[0] > 0.5 for mark in others) else SEPARATORS
 
 
 def _fit(lines: Callable[[], Iterator[str]], separator: str) -> tuple[float, int]:
@@ -63,6 +86,8 @@ class Dialect:
     """Quotes as spreadsheets write them. `width` is the table's, once it is known."""
 
     width: int | None = None
+    # Judges a valid record of which each line could be a row, given its line number and lines.
+    is_stray: Callable[[int, list[str]], bool] | None = None
 
     def __init__(self, separator: str, *, padded: bool = True) -> None:
         self.separator, self.padded = separator, padded
@@ -119,7 +144,7 @@ def _parse_with_care(
     while again:
         try:
             for cells in dialect.read(feed()):
-                if len(taken) > 1 and _swallows_rows(cells, taken, dialect):
+                if len(taken) > 1 and _swallows_rows(number, cells, taken, dialect):
                     raise csv.Error("a later stray quotation mark closed this one")
                 if not is_blank(cells):
                     yield Row(number, cells)
@@ -139,12 +164,12 @@ def _parse_with_care(
     return number
 
 
-def _swallows_rows(cells: list[str], lines: list[str], dialect: Dialect) -> bool:
-    """Whether each line of a record would be a row like it: as wide, and with a first cell of the same pattern."""
-    rows = [line.split(dialect.separator) for line in lines if line.strip()]
+def _swallows_rows(number: int, cells: list[str], lines: list[str], dialect: Dialect) -> bool:
+    """Whether a record of several lines is really rows between two stray quotation marks."""
+    first, *later = rows = [line.split(dialect.separator) for line in lines if line.strip()] or [[]]
     if dialect.width and len(cells) != dialect.width:
-        return any(len(row) >= dialect.width for row in rows[1:])
-    patterns = {re.sub(r"\d+", "0", row[0]) for row in rows}
-    return (
-        len(cells) > 1 and all(len(row) == len(cells) for row in rows) and len(patterns) == 1 and "0" in patterns.pop()
-    )
+        return any(len(row) >= dialect.width for row in later)
+    if not (dialect.is_stray and later and all(len(row) == len(cells) > 1 for row in rows)):
+        return False
+    prose = not first[1].startswith(" ") and all(row[1].startswith(" ") for row in later)
+    return not prose and dialect.is_stray(number, lines)

@@ -12,6 +12,7 @@ from shared.datasets.headers import QUALTRICS_ROW, find_header, habitual_width
 from shared.datasets.json_records import NO_RECORDS, OPENING_BYTES, JsonRecords, is_json
 from shared.datasets.options import ReadOptions
 from shared.datasets.readers.formats import open_records, open_source
+from shared.datasets.readers.source import Notes
 from shared.datasets.rows import MAX_COLUMNS, MAX_FILE_BYTES, BadRow, Row, filled
 from shared.datasets.workbooks import SIGNATURES, Workbook
 from shared.errors import BadInput
@@ -57,7 +58,7 @@ class _Export:
     types: list[str] | None = None
 
     def __init__(self, path: Path, name: str) -> None:
-        self.notes: list[str] = []
+        self.notes = Notes()
         with path.open("rb") as file:
             start = file.read(OPENING_BYTES)
         self._rows: Iterable[Row | BadRow]

@@ -1,8 +1,10 @@
 """XLSX, XLS and ODS workbooks that hold one table."""
 
 from collections.abc import Iterator
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
+from itertools import islice
 from pathlib import Path
+from typing import cast
 from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook
@@ -40,6 +42,19 @@ class Workbook:
                 if not is_blank(cells):
                     yield Row(number, cells)
 
+    def types(self, header: list[str], last: int) -> list[str] | None:
+        """A column has a type if all its cells below line `last` are stored as numbers."""
+        found: list[set[str]] = [set() for _ in header]
+        for sheet in self.sheets:
+            for values in islice(sheet.iter_rows(), last, None):
+                for kinds, name, value in zip(found, header, values, strict=False):
+                    if type(value) in (int, float):
+                        kinds.add("integer" if cast(float, value) % 1 == 0 else "number")
+                    elif value not in ("", name):
+                        kinds.add("string")
+        types = [next((kind for kind in ("string", "number", "integer") if kind in kinds), "string") for kinds in found]
+        return types if set(types) != {"string"} else None
+
 
 def _titles(book: CalamineWorkbook, name: str, sheet: str | None) -> list[str]:
     titles = book.sheet_names
@@ -54,4 +69,7 @@ def _titles(book: CalamineWorkbook, name: str, sheet: str | None) -> list[str]:
 def cell_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
+    if isinstance(value, timedelta):
+        hours, rest = divmod(abs(value), timedelta(hours=1))
+        return f"{'-' * (value.days < 0)}{hours}{str(rest).removeprefix('0')}"
     return value.isoformat() if isinstance(value, date | datetime) else str(value)

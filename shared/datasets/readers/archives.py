@@ -32,7 +32,9 @@ def unpack(path: Path, name: str, options: ReadOptions) -> File:
     """The file itself, if it is no archive."""
     inner = PurePosixPath(name)
     file = File(path, name, options, inner.suffix.lower())
+    found = not options.member
     for _ in range(MOST_LAYERS + 1):
+        found = found or inner.match(options.member or "*")
         start = file.start()
         try:
             if opener := next((opener for mark, opener in STREAMS.items() if re.match(mark, start)), None):
@@ -45,15 +47,19 @@ def unpack(path: Path, name: str, options: ReadOptions) -> File:
             elif start.startswith(b"PK\x03\x04"):
                 with zipfile.ZipFile(file.path) as archive:
                     if WORKBOOK_PARTS.intersection(archive.namelist()):
-                        return file
+                        break
                     files = [each for each in archive.infolist() if not each.is_dir()]
                     inner = _take_member(file, {f.filename: (f.file_size, partial(archive.open, f)) for f in files})
             else:
-                return file
+                break
         except BROKEN as error:
             raise BadInput(f"{name} cannot be unpacked: it may be damaged or need a password ({error}).") from None
         file.suffix = inner.suffix.lower()
-    raise BadInput(f"{name} has more than {MOST_LAYERS} archives one inside another.")
+    else:
+        raise BadInput(f"{name} has more than {MOST_LAYERS} archives one inside another.")
+    if not found:
+        raise BadInput(f"{name} holds one file and no {options.member}; leave out --member.")
+    return file
 
 
 def _take_member(file: File, entries: Mapping[str, tuple[int, Callable[[], Any]]]) -> PurePosixPath:

@@ -8,7 +8,7 @@ from itertools import chain, dropwhile, islice, takewhile
 
 from shared.datasets.chunks import Chunk
 from shared.datasets.delimited import SAMPLE_ROWS
-from shared.datasets.headers import find_header, habitual_width
+from shared.datasets.headers import find_header, habitual_width, is_parted, names_fields
 from shared.datasets.readers.source import File, Source, numbered
 from shared.datasets.rows import BadRow, Row, filled, is_blank
 from shared.datasets.workbooks import Workbook
@@ -23,7 +23,9 @@ VALUE = re.compile(r"\W?\d+([-/.:,]\d+)*")
 
 def read_workbook(file: File) -> Source:
     book = Workbook(file.path, file.name, file.options.sheet, "choose one with --sheet")
-    return read_grid(file, lambda: (row for row in book if row.line >= file.first_line))
+    source = read_grid(file, lambda: (row for row in book if row.line >= file.first_line))
+    source.types = book.types(source.header, max(source.header_line, file.first_line - 1))
+    return source
 
 
 def read_grid(file: File, rows: Rows, chunks: Chunks | None = None) -> Source:
@@ -60,7 +62,8 @@ def read_grid(file: File, rows: Rows, chunks: Chunks | None = None) -> Source:
         # Spreadsheets save columns that were once used.
         used = max(_used(row.cells) for row in rows() if isinstance(row, Row) and row.line >= first.line)
         header = header[:used]
-    if _may_be_title(header, body) and file.options.skip is None and file.options.header_rows is None:
+    doubtful = _may_be_title(header, body) or _stands_apart(heading[-1], body)
+    if doubtful and file.options.skip is None and file.options.header_rows is None:
         file.notes.append(f"Line {body[0].line} may be a header or units, not data; see --skip and --header-rows.")
     model = Row(first.line, first.cells[: len(header)])
     widths = {len(header), len(first.cells), habitual_width(Row(first.line, header), body)}
@@ -115,6 +118,13 @@ def _may_be_title(header: list[str], body: list[Row]) -> bool:
     above = [cell for at, cell in enumerate(second) if all(VALUE.fullmatch(cells[at]) for cells in rest)]
     worded = any(above) and not any(map(VALUE.fullmatch, above))
     return worded or (not all(header[1:]) and all(second))
+
+
+def _stands_apart(header: Row, body: list[Row]) -> bool:
+    """Whether the next row is all words, and names columns or is the only one to follow an empty line."""
+    if len(body) < 2 or any(map(VALUE.fullmatch, body[0].cells)):
+        return False
+    return names_fields(body[0].cells, header.cells) or (is_parted(header, body[0]) and not is_parted(*body[:2]))
 
 
 def _body(file: File, rows: Iterator[Row | BadRow], header: Row, last: int, widths: set[int]) -> Iterator[Row | BadRow]:

@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from shared.datasets.readers.pages import Cell, Cells, read_page, span
+from shared.datasets.readers.pages import SHIFTED, Cell, Cells, is_hidden, read_page, span
 from shared.datasets.readers.source import File, Source
 
 LINE_BREAK = re.compile(r"<br\s*/?>", re.I)
+# Templates that only dress one of their arguments. Any other stays as it was written.
+SHOWN_ARGUMENT = {"flag": "1", "flagcountry": "1", "nowrap": "1", "small": "1", "sort": "2"}
+NOT_A_LINK = re.compile(r"\s*(file|image|category)\s*:", re.I)
 STYLES = r"(?:[<>=^~-]|\{[^}]*\}|\([^)]*\)|\[[^]]*\])"
 TEXTILE_ROW = re.compile(rf"(?:{STYLES}+\. *)?\|(.*)\|\s*")
 TEXTILE_CELL = re.compile(rf"(?:(?=[^.])(?:(_)|\\(\d+)|/(\d+)|{STYLES})+\.(?: |$))?(.*)")
@@ -64,11 +67,29 @@ def _wiki_rows(table: Any, text: str, at: int) -> Iterator[tuple[int, list[Cell]
 
 
 def _wiki_cell(tag: Any) -> Cell:
-    for inner in tag.contents.filter_tags(recursive=False, matches=lambda inner: inner.tag in ("ref", "br")):
-        tag.contents.replace(inner, " " if inner.tag == "br" else "")
-    text = re.sub("'{2,5}", "", tag.contents.strip_code(keep_template_params=True))
+    text = re.sub("'{2,5}", "", _wiki_text(tag.contents))
     columns, rows = (span(str(tag.get(name).value) if tag.has(name) else None) for name in ("colspan", "rowspan"))
     return Cell(" ".join(text.split()), tag.tag == "th", columns, rows)
+
+
+def _wiki_text(code: Any) -> str:
+    return "".join(map(_wiki_node, code.nodes))
+
+
+def _wiki_node(node: Any) -> str:
+    from mwparserfromhell import nodes, wikicode
+
+    if isinstance(node, nodes.Template):
+        shown = SHOWN_ARGUMENT.get(node.name.strip().lower())
+        return _wiki_text(node.get(shown).value) if shown and node.has(shown) else str(node)
+    if isinstance(node, nodes.Wikilink):
+        return "" if NOT_A_LINK.match(str(node.title)) else _wiki_text(node.text or node.title)
+    if isinstance(node, nodes.Tag):
+        name = str(node.tag).lower()
+        if name == "ref" or is_hidden({str(each.name).lower(): str(each.value) for each in node.attributes}):
+            return ""
+        return " " if name == "br" else _wiki_text(node.contents).translate(SHIFTED.get(name, {}))
+    return str(node if isinstance(node, nodes.Text) else wikicode.Wikicode([node]).strip_code())
 
 
 def read_textile(file: File) -> Source:

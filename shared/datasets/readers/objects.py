@@ -24,8 +24,10 @@ def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return dict(zip(unique_names(keys), values, strict=True))
 
 
+# NaN is how data frames write a missing value, but Infinity is a value.
+CONSTANTS = {name: Number(name) for name in ("Infinity", "-Infinity")}
 EXACT_DECODER = json.JSONDecoder(
-    object_pairs_hook=_object, parse_int=Number, parse_float=Number, parse_constant=lambda _: None, strict=False
+    object_pairs_hook=_object, parse_int=Number, parse_float=Number, parse_constant=CONSTANTS.get, strict=False
 )
 
 

@@ -1,6 +1,7 @@
 """The tables of a page. A cell that spans rows or columns is repeated in each of them."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from itertools import groupby, takewhile
 from typing import Any, NamedTuple
 
@@ -13,6 +14,14 @@ from shared.errors import BadInput
 MOST_CELLS = 10_000_000
 BREAKS = ("br", "p", "div", "li", "tr", "td", "th", "dt", "dd", "hr")
 NOT_CONTENT = ".//script | .//style | .//sup[contains(@class, 'reference')]"
+# A whole table may be hidden until its tab is chosen, so only what is inside a cell counts.
+INSIDE_CELLS = "//*[@*][not(self::td or self::th)][ancestor::td or ancestor::th][not(.//td)]"
+HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+# Plain digits would join the number before them.
+SHIFTED = {
+    "sup": str.maketrans("0123456789+-\u2212", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"),
+    "sub": str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"),
+}
 
 
 class Cell(NamedTuple):
@@ -29,6 +38,11 @@ Cells = list[tuple[int, list[Cell]]]
 def span(text: str | None) -> int:
     digits = (text or "").strip()
     return max(1, int(digits[:6])) if digits.isdecimal() else 1
+
+
+def is_hidden(attributes: Mapping[str, str]) -> bool:
+    styled = HIDING_STYLE.search(attributes.get("style", ""))
+    return bool(styled) or "hidden" in attributes or attributes.get("class") == "sortkey"
 
 
 def read_html(file: File) -> Source:
@@ -52,9 +66,24 @@ def read_html(file: File) -> Source:
         raise BadInput(f"{file.name} holds HTML with no table{where}.")
     for element in page.xpath(NOT_CONTENT):
         element.drop_tree()
+    _drop_hidden(page)
+    for element in list(page.iter(*SHIFTED)):
+        element.text, element[:] = element.text_content().translate(SHIFTED[str(element.tag)]), []
     for element in page.iter(*BREAKS):
         element.text, element.tail = f" {element.text or ''}", f" {element.tail or ''}"
     return read_page(file, [list(_rows(group)) for group in groups])
+
+
+def _drop_hidden(page: Any) -> None:
+    """Hidden text stays where it is all that a cell has, as the figure behind a bar is."""
+    cells: dict[Any, list[Any]] = {}
+    for element in page.xpath(INSIDE_CELLS):
+        if is_hidden(element.attrib):
+            cells.setdefault(next(element.iterancestors("td", "th")), []).append(element)
+    for cell, hidden in cells.items():
+        if cell.text_content().strip() != hidden[0].text_content().strip():
+            for element in hidden:
+                element.drop_tree()
 
 
 def _rows(elements: list[Any]) -> Iterator[tuple[int, list[Cell]]]:

@@ -1,5 +1,6 @@
 """Files in which every line follows a picture or a scanf pattern."""
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
@@ -12,6 +13,7 @@ from shared.datasets.rows import BadRow, Row
 from shared.errors import BadInput
 
 SAMPLE_LINES = 500
+NO_VALUE = re.compile(r"(?<!\S)(n/?a|n\.a\.|nan|null|none|\?)(?!\S)", re.I)
 BOM = "\xef\xbb\xbf"
 
 
@@ -81,6 +83,7 @@ def _first_data_line(lines: list[str], rows: list[Row | BadRow], types: list[str
     """Short lines of prose fit any picture that starts with text, so only a number or a full line proves data.
 
     Above the first such line, a heading ends at the last line that is empty, or does not fit and is no damaged row.
+    A damaged row has digits as the data has, or a word such as n/a, or is one of several as long as the data.
     """
     for first in rows:
         if isinstance(first, Row) and first.line <= len(lines):
@@ -90,10 +93,12 @@ def _first_data_line(lines: list[str], rows: list[Row | BadRow], types: list[str
     else:
         return 1
     fitting = {row.line for row in rows if isinstance(row, Row)}
-    digits = _digits(lines[first.line - 1])
-    above = enumerate(lines[: first.line - 1], 1)
-    ends = (at for at, line in above if not line.strip() or (at not in fitting and _digits(line) < digits / 2))
-    return 1 + max(ends, default=0)
+    data, above = lines[first.line - 1].rstrip(), dict(enumerate(map(str.rstrip, lines[: first.line - 1]), 1))
+    empty = max((at for at, line in above.items() if not line), default=0)
+    wordy = [at for at in above if at > empty and at not in fitting and _digits(above[at]) < _digits(data) / 2]
+    alike = [at for at in wordy if len(above[at]) == len(data) and any(map(str.isalnum, above[at]))]
+    damaged = [at for at in wordy if NO_VALUE.search(above[at]) or (len(alike) > 1 and at in alike)]
+    return 1 + max((at for at in wordy if not damaged or at < damaged[0]), default=empty)
 
 
 def _digits(line: str) -> int:

@@ -8,11 +8,12 @@ from itertools import dropwhile, islice
 from shared.datasets.chunks import Chunk
 from shared.datasets.delimited import (
     NO_SEPARATOR,
+    QUOTED,
     SAMPLE_ROWS,
     SEPARATOR_HINT,
-    SEPARATORS,
     Dialect,
-    find_separator,
+    candidates,
+    find_separators,
     parse,
 )
 from shared.datasets.readers.cutting import cut_chunks
@@ -23,11 +24,13 @@ from shared.datasets.rows import BadRow, Row
 from shared.datasets.writing.separated import unguard
 
 SAMPLE_LINES = 2000
-QUOTED = re.compile('"[^"]*"')
+MOST_NOTES = 20
 
 
 def read_separated(file: File) -> Source:
     dialect = _dialect(file, list(islice(_lines(file), SAMPLE_LINES)))
+    if file.options.quote is None:
+        dialect.is_stray = partial(_note_merged, file)
     guarded = not file.options.keep_apostrophes and _has_guards(file)
 
     def rows() -> Iterator[Row | BadRow]:
@@ -40,6 +43,16 @@ def read_separated(file: File) -> Source:
     source = read_grid(file, rows, chunks if dialect.usual and not guarded else None)
     dialect.width = len(source.header)
     return source
+
+
+def _note_merged(file: File, number: int, lines: list[str]) -> bool:
+    """Valid CSV is read as it is, so the doubt is only reported."""
+    if len(file.notes) < MOST_NOTES:
+        file.notes.append(
+            f"Lines {number} to {number + len(lines) - 1} were read as one row, though each is as wide as the table; "
+            "if their quotation marks are stray, pass --quote ''."
+        )
+    return False
 
 
 def _has_guards(file: File) -> bool:
@@ -104,9 +117,12 @@ def _quote(file: File, lines: list[str], separator: str) -> str:
 
 
 def _separator(file: File, lines: list[str]) -> str:
-    separator = find_separator(lambda: iter(lines))
+    separator, *tied = find_separators(lambda: iter(lines), file.suffix)
     if not (_cuts_evenly(lines, separator) or SEPARATOR_HINT.fullmatch("".join(lines[:1]))):
-        separator = next((other for other in SEPARATORS if _cuts_evenly(lines, other)), separator)
+        others = candidates(lambda: iter(lines), file.suffix)
+        separator = next((other for other in others if _cuts_evenly(lines, other)), separator)
+    if tied and separator not in tied:
+        file.notes.append(f"{separator!r} was taken as the separator, but {tied[0]!r} fits as well; see --separator.")
     first = next((line for line in lines if line.strip()), "")
     # Spaces separate cells only if quotes or columns of numbers say so: otherwise these are sentences.
     quoted = separator not in first and re.search(r'[^"]" "[^"]', first)

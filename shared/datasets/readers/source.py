@@ -18,6 +18,18 @@ from shared.errors import BadInput
 BLOCK = 2**18
 
 
+class Notes(list[str]):
+    """What was guessed, each thing once. `tell` hears of what comes to light only as the rows are read."""
+
+    tell: Callable[[str], object] | None = None
+
+    def append(self, note: str) -> None:
+        if note not in self:
+            super().append(note)
+            if self.tell:
+                self.tell(note)
+
+
 @dataclass
 class File:
     """`folder` holds what was unpacked, for as long as the file is in use."""
@@ -27,7 +39,7 @@ class File:
     options: ReadOptions
     suffix: str
     folder: TemporaryDirectory[str] | None = None
-    notes: list[str] = field(default_factory=list)
+    notes: Notes = field(default_factory=Notes)
 
     def start(self, size: int = 4096) -> bytes:
         with self.path.open("rb") as file:
@@ -75,7 +87,7 @@ class Source:
     rows: Callable[[], Iterator[Row | BadRow]]
     types: list[str] | None = None
     header_line: int = 0
-    notes: list[str] = field(default_factory=list)
+    notes: Notes = field(default_factory=Notes)
     # A quicker way to the same rows, where the format has one.
     chunks: Callable[[], Iterator[Chunk]] | None = None
 

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
+from shared.datasets.delimited import SEPARATORS
 from shared.datasets.writing.cells import Rows
 
 # Signed numbers and lone dashes are harmless. Apostrophes count, so that text which has one keeps it when read back.
@@ -26,15 +27,21 @@ def unguard(cell: str) -> str:
 
 
 def _write(separator: str, path: Path, header: Sequence[str], rows: Rows, _: Sequence[str]) -> None:
-    lines = chain([header], rows)
+    # A single column is quoted throughout, and so is a header with other separators, or those would pass for ours.
+    single, mixed = len(header) == 1, any(mark in "".join(header) for mark in SEPARATORS if mark != separator)
+    lines = iter(rows)
     with path.open("w", encoding="utf-8", newline="") as file:
+        file.write(_spell([header], separator, quoted=single or mixed))
         while batch := list(islice(lines, BATCH_ROWS)):
-            if SUSPECT.search("\0" + "\0".join(filter(None, chain.from_iterable(batch))) + "\0"):
-                batch = [list(map(guard, row)) for row in batch]
-            # A single column is quoted throughout, or its semicolons and tabs would pass for separators.
-            dialect = "excel" if len(header) > 1 else "unix"
-            csv.writer(text := io.StringIO(), dialect, delimiter=separator, lineterminator="\r\n").writerows(batch)
-            file.write(text.getvalue())
+            file.write(_spell(batch, separator, quoted=single))
+
+
+def _spell(rows: Sequence[Sequence[str | None]], separator: str, *, quoted: bool) -> str:
+    if SUSPECT.search("\0" + "\0".join(filter(None, chain.from_iterable(rows))) + "\0"):
+        rows = [list(map(guard, row)) for row in rows]
+    dialect = "unix" if quoted else "excel"
+    csv.writer(text := io.StringIO(), dialect, delimiter=separator, lineterminator="\r\n").writerows(rows)
+    return text.getvalue()
 
 
 write_csv = partial(_write, ",")
