@@ -7,18 +7,18 @@ import secrets
 import shutil
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from cli.local.workspace import Workspace, try_lock
 from cli.terminal import printable, say
 from shared.building import steps
 from shared.building.exchange import mirroring
-from shared.building.layout import DUMP, FIXD, PKGD, PROFILES, PUBLISHED, RAWD, SET_ASIDE
+from shared.building.layout import DESCRIPTOR, DUMP, FIXD, PKGD, PROFILES, PUBLISHED, RAWD, SET_ASIDE
 from shared.building.recipes import INSTRUCTIONS, Recipe, check_unique
 from shared.building.runs import Run, last_build, now
 from shared.building.workshop import Build
-from shared.connectors.files import Folder
+from shared.connectors.files import Folder, checksum
 from shared.datasets.options import ReadOptions
 from shared.errors import BadInput, TryAgain
 
@@ -74,11 +74,12 @@ def _build(job: Build, files: Folder, run: Run, options: Namespace) -> int:
         step(job, run)
     steps.finish(job, run)
     record = run.record.builds[recipe.folder]
-    for note in (note for stage in (RAWD, PROFILES) for note in job.stamp(stage).facts["notes"]):
+    for note in (note for stage in (RAWD, DUMP, PROFILES) for note in job.stamp(stage).facts["notes"]):
         say(f"{recipe.name}, {re.sub(r'--[a-z-]+', _as_key, note)}")
     made = {name: files.path(job.key(stage, name)) for stage in (FIXD, PKGD) for name in job.stamp(stage).outputs}
     if options.out:
         (out := options.out / recipe.name).mkdir(parents=True, exist_ok=True)
+        _remove_earlier_files(out)
         made = {name: shutil.copyfile(path, out / name) for name, path in made.items()}
     left_out = job.stamp(DUMP).facts["left_out"]
     counts = f"{record.rows:,} rows" + f", {left_out:,} left out by recipe.py" * bool(left_out)
@@ -87,6 +88,15 @@ def _build(job: Build, files: Folder, run: Run, options: Namespace) -> int:
         say(f"{recipe.name}: {record.set_aside:,} set aside, with line and reason, in {made[SET_ASIDE]}")
     print(made[f"{recipe.name}.zip"])
     return 3 if record.set_aside else 0
+
+
+def _remove_earlier_files(out: Path) -> None:
+    """Those that an earlier build's descriptor lists, unless they have been edited since."""
+    with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
+        hashes = {each["path"]: each["hash"] for each in json.loads((out / DESCRIPTOR).read_bytes())["resources"]}
+        for path in out.glob(f"{out.name}.*"):
+            if path.name in hashes and hashes[path.name] == f"sha256:{checksum(path)}":
+                path.unlink()
 
 
 def _as_key(flag: re.Match[str]) -> str:

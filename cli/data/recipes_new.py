@@ -1,13 +1,12 @@
 """`hemicycle data new`."""
 
 import json
-import re
 import shutil
 from argparse import Namespace
 from pathlib import Path
 
 from cli.terminal import say
-from shared.building.layout import NAME
+from shared.building.recipes import check_name
 from shared.errors import BadInput
 
 INSTRUCTIONS = """\
@@ -41,8 +40,7 @@ def transform(row):
 
 def new(options: Namespace) -> int:
     folder, source = options.folder, options.source or ""
-    if not re.fullmatch(NAME, folder.name):
-        raise BadInput("A recipe's folder must be named in lower-case letters, digits, - and _.")
+    check_name(folder.name)
     if folder.exists():
         raise BadInput(f"{folder} exists already.")
     remote = source.startswith(("http://", "https://"))

@@ -42,7 +42,7 @@ def profile_rows(build: Build) -> bool:
 
 def fix_rows(build: Build) -> bool:
     recipe = build.recipe
-    layers = recipe.template, {"name": recipe.name} | recipe.instructions.dataset
+    layers = recipe.layers
     formats = list(dict.fromkeys(recipe.instructions.formats))
 
     def work(stage: Stage) -> dict[str, Any]:

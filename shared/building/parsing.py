@@ -10,12 +10,14 @@ from shared.building.progress import Progress
 from shared.building.protocols import PAGED
 from shared.building.recipes import PYTHON, Recipe, running_python
 from shared.building.ripping import Document, file_name, ripped
+from shared.building.spelling import Spelling, said_of_spelling
 from shared.building.stored_rows import ROWS, Origin, RowWriter, reading_rows, writing_rows
 from shared.building.workshop import Build, Stage
 from shared.datasets.describing.columns import field_names
+from shared.datasets.describing.profile import NUMBERS
 from shared.datasets.rows import BadRow
 from shared.datasets.tables import Table
-from shared.datasets.transforms.expressions import as_text
+from shared.datasets.transforms.expressions import Numeral, as_text
 from shared.datasets.transforms.fields import Transformer
 from shared.errors import BadInput
 
@@ -45,7 +47,7 @@ def read_documents(build: Build) -> bool:
         return rows.facts()
 
     contents = [(document.address, document.sha256) for document in documents]
-    code = recipe.function("read") and recipe.python
+    code = recipe.function("read") and recipe.python_inputs()
     return build.make(RAWD, [contents, missed, source.kind, recipe.instructions.read.model_dump(), code], work)
 
 
@@ -62,13 +64,16 @@ def _read_document(recipe: Recipe, address: str, path: Path, rows: RowWriter, pr
         rows.reject(Origin(address, 0), str(error))
         return
     names = field_names(table.header)
-    rows.pointed |= _numbers(names, table.types)
+    unpicked = recipe.instructions.source.site and not recipe.instructions.source.match
+    if unpicked and rows.count and set(map(str.casefold, names)).isdisjoint(map(str.casefold, rows.header)):
+        raise BadInput(f"{address} shares no column with {min(rows.pointed)}; `match` picks the site's data files.")
+    pointed = _numbers(names, table.types)
     rows.notes += [f"{table.name}: {note}" for note in table.notes]
     for row in table:
         if isinstance(row, BadRow):
             rows.reject(Origin(address, row.line), row.reason)
         else:
-            rows.add(Origin(address, row.line), names, row.cells)
+            rows.add(Origin(address, row.line), names, row.cells, pointed)
         progress.advance()
 
 
@@ -87,6 +92,7 @@ def _read_pages(build: Build, pages: list[Document], rows: RowWriter) -> None:
 def transform_rows(build: Build) -> bool:
     recipe, raw = build.recipe, build.stamp(RAWD)
     instructions, custom = recipe.instructions, recipe.function("transform")
+    transform = Transformer(instructions.transform, raw.facts["header"])
 
     def work(stage: Stage) -> dict[str, Any]:
         # Twenty reports on a table that takes a moment would be noise.
@@ -94,12 +100,16 @@ def transform_rows(build: Build) -> bool:
         progress = Progress("dump", build.report, total, count=ROWS_A_REPORT)
         left_out = 0
         with reading_rows(build, RAWD) as table, writing_rows(stage) as rows, running_python():
-            transform = Transformer(instructions.transform, table.header, instructions.decimal_mark == "comma")
-            rows.pointed |= _numbers(transform.names, table.types)
-            rows.pointed.update(() if instructions.decimal_mark else instructions.transform.compute)
-            for origin, cells in table.with_origins():
+            spelling = Spelling(recipe, table, transform)
+            # One document that nothing computes with is settled by the profile.
+            if transform.computed or custom or len(raw.facts["pointed"]) > 1:
+                spelling.settle_numbers(raw.facts["pointed"])
+            spells, rows.notes = spelling.delivered(), spelling.notes
+            rows.pointed[""] = _numbers(transform.names, table.types)
+            for origin, cells, settled in spelling.rows():
                 try:
-                    row = custom(transform(cells)) if custom else transform(cells)
+                    computed = transform.compute(settled, spells, spelling.comma)
+                    row = custom(computed) if custom else computed
                 except ValueError as error:
                     rows.reject(origin, str(error), dict(zip(table.header, cells, strict=True)))
                 else:
@@ -110,16 +120,17 @@ def transform_rows(build: Build) -> bool:
                 progress.advance()
         return rows.facts() | {"left_out": left_out}
 
-    rules = instructions.model_dump(include={"transform", "decimal_mark"})
-    return build.make(DUMP, [raw.outputs[ROWS], raw.facts | {"notes": []}, rules, custom and recipe.python], work)
+    rules = instructions.model_dump(include={"transform", "decimal_mark", "date_order"})
+    made_from: object = raw.outputs[ROWS], raw.facts | {"notes": []}, said_of_spelling(recipe, transform.names)
+    return build.make(DUMP, [made_from, rules, custom and recipe.python_inputs()], work)
 
 
 def _numbers(names: list[str], types: list[str] | None) -> set[str]:
-    return {name for name, kind in zip(names, types or (), strict=False) if kind == "number"}
+    return {name for name, kind in zip(names, types or (), strict=False) if kind in NUMBERS}
 
 
 def _add_record(rows: RowWriter, origin: Origin, record: object) -> None:
     if not isinstance(record, Mapping):
         raise BadInput(f"{PYTHON} must give a dict for a row, not a {type(record).__name__}.")
-    rows.pointed.update(name for name, value in record.items() if type(value) in (float, Decimal))
-    rows.add(origin, list(map(str, record)), list(map(as_text, record.values())))
+    pointed = [str(name) for name, value in record.items() if type(value) in (float, Decimal, Numeral)]
+    rows.add(origin, list(map(str, record)), list(map(as_text, record.values())), pointed)

@@ -1,13 +1,16 @@
 """A recipe: a folder with recipe.yaml, and perhaps recipe.py and the files that they name."""
 
 import re
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from fnmatch import fnmatch
 from functools import cached_property
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 from traceback import extract_tb
 from types import ModuleType
 from typing import Any, Literal, Self, TypeVar
@@ -15,9 +18,10 @@ from typing import Any, Literal, Self, TypeVar
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
-from shared.building.layout import NAME
-from shared.connectors.files import Files
+from shared.building.layout import DESCRIPTOR, NAME, SET_ASIDE
+from shared.connectors.files import Files, Folder
 from shared.connectors.http import normalise
+from shared.datasets.describing.schema import Layer, merge_fields
 from shared.datasets.options import ReadOptions
 from shared.datasets.rows import DateOrder
 from shared.datasets.transforms.expressions import Expression
@@ -70,7 +74,12 @@ class Source(BaseModel):
             raise ValueError(f"give exactly one of {', '.join(KINDS)}")
         if not self.file:
             setattr(self, self.kind, normalise(self.address))
+            if self.excludes(self.address):
+                raise ValueError("`exclude` fits the source's own address")
         return self
+
+    def excludes(self, url: str) -> bool:
+        return any(fnmatch(url, pattern) for pattern in self.exclude)
 
     @property
     def kind(self) -> str:
@@ -109,8 +118,7 @@ class Recipe:
 
     @cached_property
     def instructions(self) -> Instructions:
-        if not re.fullmatch(NAME, self.name):
-            raise BadInput(f"The folder name {self.name!r} must be lower-case letters, digits, - and _.")
+        check_name(self.name)
         if not (text := _read(self.shelf, f"{self.folder}/{INSTRUCTIONS}")):
             raise BadInput(f"{self.name} has no {INSTRUCTIONS}; `hemicycle data new` writes one.")
         return _parse(text, INSTRUCTIONS, Instructions)
@@ -119,6 +127,15 @@ class Recipe:
     def template(self) -> dict[str, Any]:
         """What the collection says of every recipe in its folder."""
         return read_yaml(self.shelf, self._template_key, dict[str, Any])
+
+    @property
+    def layers(self) -> tuple[Layer, Layer]:
+        return self.template, {"name": self.name} | self.instructions.dataset
+
+    def python_inputs(self) -> list[object]:
+        """recipe.py may read any file of its folder."""
+        own = {f"{self.folder}/{name}" for name in (INSTRUCTIONS, PYTHON)}
+        return [self.python, {key: it for key, it in self.shelf.versions(f"{self.folder}/").items() if key not in own}]
 
     @cached_property
     def python(self) -> bytes:
@@ -146,7 +163,8 @@ class Recipe:
             self.source_keys()
         for expression in self.instructions.transform.compute.values():
             Expression(expression)
-        _ = self.template, self._code
+        merge_fields([], *self.layers)
+        _ = self._code
 
     def function(self, name: str) -> Callable[..., Any] | None:
         return getattr(self._module, name, None)
@@ -161,9 +179,29 @@ class Recipe:
     @cached_property
     def _module(self) -> ModuleType:
         module = sys.modules["recipe"] = ModuleType("recipe")
+        if self.python:
+            module.__file__ = str(self._local_folder() / PYTHON)
         with running_python():
             exec(self._code, vars(module))
         return module
+
+    def _local_folder(self) -> Path:
+        if isinstance(self.shelf, Folder):
+            return self.shelf.path(self.folder)
+        # The copy lasts as long as the recipe does.
+        self._scratch = TemporaryDirectory()
+        copy = Folder(Path(self._scratch.name))
+        for key in self.shelf.versions(f"{self.folder}/"):
+            with self.shelf.reading(key) as path, copy.writing(key) as target:
+                shutil.copyfile(path, target)
+        return copy.path(self.folder)
+
+
+def check_name(name: str) -> None:
+    if not re.fullmatch(NAME, name):
+        raise BadInput(f"The folder name {name!r} must be lower-case letters, digits, - and _.")
+    if name in (PurePosixPath(own).stem for own in (SET_ASIDE, DESCRIPTOR)):
+        raise BadInput(f"A recipe cannot be named {name}, since every build writes a file of that name.")
 
 
 @contextmanager

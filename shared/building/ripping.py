@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from fnmatch import fnmatch
+from functools import partial
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from urllib.parse import unquote, urljoin, urlsplit
@@ -26,11 +27,13 @@ from shared.errors import BadInput
 from shared.hashing import digest
 
 HTML = ("text/html", "application/xhtml+xml")
+PAGE = re.compile(r"(?i)\.([sx]?html?|php\d?|aspx?|jsp|cgi|cfm)$")
+ABOUT_THE_DATA = re.compile(r"(?i)(read_?me|licen[cs]e|copying|changelog|robots|(md5|sha\d+)sums?)(\.(txt|md|rst))?")
 SAVE_SECONDS = 5
 
 
 class Document(BaseModel):
-    """`leads` are the addresses that it links to, kept for when the server says that it has not changed."""
+    """`leads` are all the addresses that it links to, kept for when the server says that it has not changed."""
 
     address: str
     file: str
@@ -48,6 +51,7 @@ class Ripped(Stored):
     records: dict[str, str] = {}
     since: str = ""
     # Of the last pass, or the one under way.
+    scope: list[list[str]] = []
     queue: list[str] = []
     done: int = 0
     size: int = 0
@@ -63,15 +67,17 @@ class Ripped(Stored):
             return self.pages
         twins = {f"{url}index.html" for url in self.documents if url.endswith("/")}
         found = [document for url, document in sorted(self.documents.items()) if url not in twins]
+        found = [document for document in found if source.file or _within(source, document.address)]
         if source.match:
             return [document for document in found if _matches(document.address, source)]
-        return [document for document in found if not source.site or document.media_type not in HTML]
+        return [document for document in found if not source.site or _holds_data(document)]
 
     def missed_data(self, source: Source) -> dict[str, str]:
         """The links that could not be fetched, and why, but for files that `match` would leave out."""
+        missed = {url: reason for url, reason in self.missed.items() if not source.excludes(url)}
         if source.match:
-            return {url: reason for url, reason in self.missed.items() if _matches(url, source) or url.endswith("/")}
-        return self.missed
+            return {url: reason for url, reason in missed.items() if _matches(url, source) or url.endswith("/")}
+        return missed
 
 
 def ripped(build: Build) -> Ripped:
@@ -104,7 +110,7 @@ class Ripper:
         self.source = source = build.recipe.instructions.source
         self.limit = int(source.max_megabytes * 2**20)
         self.client = Client(
-            self._within, pause=source.pause, max_bytes=self.limit, contact=source.contact, sleep=sleep
+            partial(_within, source), pause=source.pause, max_bytes=self.limit, contact=source.contact, sleep=sleep
         )
 
     def save(self) -> None:
@@ -120,7 +126,13 @@ class Ripper:
 
     def fetch_queue(self, deadline: float) -> bool:
         state = self.state
-        if state.done == len(state.queue):
+        scope = [self.source.hosts, self.source.exclude]
+        if state.scope != scope and self.source.feed and self.source.match:
+            # Its older pages must be read again, for the links that were passed over.
+            state.records, state.pages = {}, []
+            state.documents.pop(self.source.feed, None)
+        if state.done == len(state.queue) or state.scope != scope:
+            state.scope = scope
             self._start_pass()
         progress, saved, restarted = Progress("ripd", self.build.report), time.monotonic(), False
         try:
@@ -174,8 +186,12 @@ class Ripper:
                 else:
                     leads = known.leads if known else []
                 queued = set(state.queue) if leads else set()
-                state.queue += [lead for lead in dict.fromkeys(leads) if lead not in queued]
+                state.queue += [lead for lead in dict.fromkeys(leads) if lead not in queued and self._follows(lead)]
         state.done += 1
+
+    def _follows(self, lead: str) -> bool:
+        """A feed's link to another host is tried, so that it is listed as missed."""
+        return _within(self.source, lead) if self.source.site else not self.source.excludes(lead)
 
     def _keep_file(self, url: str, path: Path, fetched: Fetched) -> list[str]:
         if fetched.url != url and self.source.site:
@@ -188,7 +204,7 @@ class Ripper:
             for link, base in html_links(path, url):
                 with suppress(Unavailable):
                     # A folder's listing links to itself in every sort order.
-                    if self._within(lead := normalise(link, base)) and "?C=" not in lead:
+                    if "?C=" not in (lead := normalise(link, base)):
                         document.leads.append(lead)
         return document.leads
 
@@ -224,16 +240,19 @@ class Ripper:
             shutil.copyfile(path, target)
         return document
 
-    def _within(self, url: str) -> bool:
-        asked, start = urlsplit(url), urlsplit(self.source.address)
-        if asked.netloc not in (start.netloc, *self.source.hosts):
-            return False
-        if any(fnmatch(url, pattern) for pattern in self.source.exclude):
-            return False
-        # /data names a folder, and /data/index.html a page in one.
-        folder = urljoin(start.path, ".") if "." in start.path.rpartition("/")[2] else f"{start.path.rstrip('/')}/"
-        path = unquote(asked.path).replace("\\", "/")
-        return not self.source.site or (f"{path}/".startswith(unquote(folder)) and ".." not in path.split("/"))
+
+def _within(source: Source, url: str) -> bool:
+    asked, start = urlsplit(url), urlsplit(source.address)
+    if asked.netloc not in (start.netloc, *source.hosts) or source.excludes(url):
+        return False
+    # /data and /v1.2 name folders, and /data/index.html a page in one.
+    folder = urljoin(start.path, ".") if PAGE.search(start.path) else f"{start.path.rstrip('/')}/"
+    path = unquote(asked.path).replace("\\", "/")
+    return not source.site or (f"{path}/".startswith(unquote(folder)) and ".." not in path.split("/"))
+
+
+def _holds_data(document: Document) -> bool:
+    return document.media_type not in HTML and not ABOUT_THE_DATA.fullmatch(file_name(document.address))
 
 
 def file_name(address: str) -> str:

@@ -1,7 +1,8 @@
 """Rows between stages, as JSON Lines. Each keeps the document and the line that it came from."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -29,14 +30,15 @@ class RowWriter:
         self.rows = rows
         self.rejects = rejects
         self.header: list[str] = []
-        # The columns whose numbers are known to have a decimal point, so that 1.125 is in no doubt.
-        self.pointed: set[str] = set()
+        # Each document's columns that are known to have a decimal point, so that 1.125 is in no doubt.
+        self.pointed: dict[str, set[str]] = defaultdict(set)
         self.notes: list[str] = []
         self.count = 0
         self.first_fault = ""
         self._places: dict[tuple[str, ...], list[int]] = {}
 
-    def add(self, origin: Origin, names: Sequence[str], cells: Sequence[str]) -> None:
+    def add(self, origin: Origin, names: Sequence[str], cells: Sequence[str], pointed: Iterable[str] = ()) -> None:
+        self.pointed[origin.source].update(pointed)
         if (places := self._places.get(key := tuple(names))) is None:
             places = self._places[key] = [self._place(name, key) for name in names]
         row = [""] * len(self.header)
@@ -52,8 +54,10 @@ class RowWriter:
     def facts(self) -> dict[str, Any]:
         if not self.count:
             raise BadInput(f"No row is left. {self.first_fault or 'The source is empty; see `match`.'}")
-        types = ["number" if name in self.pointed else "string" for name in self.header]
-        return {"header": self.header, "types": types, "rows": self.count, "notes": self.notes}
+        pointed = {source: sorted(map(str.casefold, names)) for source, names in self.pointed.items()}
+        numbers = set().union(*pointed.values())
+        types = ["number" if name.casefold() in numbers else "string" for name in self.header]
+        return {"header": self.header, "types": types, "pointed": pointed, "rows": self.count, "notes": self.notes}
 
     def _place(self, name: str, names: Sequence[str]) -> int:
         if name not in self.header:
@@ -77,23 +81,25 @@ def writing_rows(stage: Stage) -> Iterator[RowWriter]:
         yield RowWriter(row_file, reject_file)
 
 
-class StoredRows(Table):
-    """As a table, its lines are the rows' places from 0, since two documents have the same line numbers."""
+class ListedRows(Table):
+    """Its lines are the rows' places from 0, since two documents have the same line numbers."""
 
-    def __init__(self, path: Path, name: str, header: list[str], types: list[str]) -> None:
-        self.path = path
-        self.name = name
+    def __init__(self, header: list[str], types: list[str], rows: Callable[[], Iterable[list[str]]]) -> None:
         self.header = header
         self.types = types
         self.header_line = -1
-        self._source = Source(header, self._numbered)
+        self._source = Source(header, lambda: (Row(place, cells) for place, cells in enumerate(rows())))
+
+
+class StoredRows(ListedRows):
+    def __init__(self, path: Path, name: str, header: list[str], types: list[str]) -> None:
+        super().__init__(header, types, lambda: (cells for _, cells in self.with_origins()))
+        self.path = path
+        self.name = name
 
     def with_origins(self) -> Iterator[tuple[Origin, list[str]]]:
         for source, line, cells in read_lines(self.path):
             yield Origin(source, line), cells + [""] * (len(self.header) - len(cells))
-
-    def _numbered(self) -> Iterator[Row]:
-        return (Row(place, cells) for place, (_, cells) in enumerate(self.with_origins()))
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from shared.hashing import digest
 
 STAMP = "_stage.json"
 # Raised with any change to reading, describing or writing that alters what a stage makes.
-STAGES_VERSION = 1
+STAGES_VERSION = 2
 
 
 class Stored(BaseModel):
@@ -47,6 +47,8 @@ class Stamp(Stored):
 
     inputs: str = ""
     outputs: dict[str, str] = {}
+    # The store's version of each of those files, which shows an edit without a download.
+    versions: dict[str, str] = {}
     facts: dict[str, Any] = {}
 
 
@@ -65,15 +67,16 @@ class Build:
         return load(self.files, self.key(stage, STAMP), Stamp)
 
     def make(self, stage: str, inputs: object, work: Callable[["Stage"], dict[str, Any]]) -> bool:
-        """Does the work unless its outputs are there and were made from these inputs. Returns whether it did."""
+        """Does the work unless its outputs are untouched and were made from these inputs. Returns whether it did."""
         wanted, last = digest(str(STAGES_VERSION), json.dumps(inputs, default=repr)), self.stamp(stage)
         present = self.files.versions(self.key(stage))
-        if last.inputs == wanted and all(self.key(stage, name) in present for name in last.outputs):
+        if last.inputs == wanted and last.versions.items() <= present.items():
             return False
         self.files.delete(sorted(present, key=lambda key: not key.endswith(STAMP)))
         making = Stage(self, stage, {})
         facts = work(making)
-        save(self.files, self.key(stage, STAMP), Stamp(inputs=wanted, outputs=making.outputs, facts=facts))
+        stamp = Stamp(inputs=wanted, outputs=making.outputs, versions=self.files.versions(self.key(stage)), facts=facts)
+        save(self.files, self.key(stage, STAMP), stamp)
         return True
 
 

@@ -1,10 +1,13 @@
 import json
 import shutil
+from types import SimpleNamespace
 from zipfile import ZipFile
 
 import frictionless
 import pytest
 
+from shared.building.recipes import Recipe
+from shared.connectors.files import Folder
 from tests.command import ROOT, read_records
 
 TRIPS = {"a.csv": "mode,count\nbike,120\ntram,340\n"}
@@ -86,6 +89,9 @@ def test_python_can_read_a_format_of_its_own(bench):
         ({"recipe.yaml": "source: {file: a.csv}\ntransform: {compute: {x: a.b}}"}, "not allowed"),
         ({"recipe.yaml": "source: ["}, "is not YAML"),
         ({"recipe.yaml": "source: {file: a.csv, file: b.csv}"}, "given twice"),
+        ({"recipe.yaml": "source: {file: a.csv}\ndataset: {rating: 9}"}, "rating"),
+        ({"recipe.yaml": "source: {file: a.csv}\ndataset: {primarykey: id}"}, "did you mean primaryKey?"),
+        ({"recipe.yaml": "source: {file: a.csv}\ndataset: {fields: {v: {constraint: {}}}}"}, "mean constraints?"),
         ({"recipe.py": "def"}, "recipe.py cannot be read"),
     ],
 )
@@ -101,3 +107,38 @@ def test_the_list_says_why_a_recipe_cannot_run(bench, files, reason):
 def test_listing_runs_none_of_a_recipe(bench):
     bench.write(TRIPS | {"recipe.py": "raise SystemExit"}, every="day")
     assert "can run" in bench("list", bench.folder).stdout
+
+
+def test_out_loses_only_the_files_of_an_earlier_build(bench, tmp_path):
+    bench.write(TRIPS, formats=["csv", "json", "tsv"]).build("--out", tmp_path)
+    for name in "trips.tsv", "trips.txt":
+        (tmp_path / "trips" / name).write_text("mine")
+    bench.write(formats=["csv"]).build("--out", tmp_path)
+    assert {path.suffix for path in tmp_path.glob("trips/trips.*")} == {".csv", ".tsv", ".txt", ".zip"}
+
+
+def test_python_reads_the_files_beside_it_and_its_lists_are_json(bench):
+    python = (
+        "from pathlib import Path\n"
+        "def transform(row):\n    return {'x': [Path(__file__).with_name('word.txt').read_text(), {'a': None}]}\n"
+    )
+    for word in "one", "three":
+        bench.write(TRIPS | {"recipe.py": python, "word.txt": word}, every="day").build()
+        assert json.loads(bench.rows()[0]["x"]) == [word, {"a": None}]
+    folder = Folder(bench.folder.parent)
+    remote = Recipe(SimpleNamespace(reading=folder.reading, versions=folder.versions), "trips")
+    assert remote.function("transform")({})["x"][0] == "three"
+
+
+@pytest.mark.parametrize("name", ["set-aside", "datapackage"])
+def test_a_recipe_cannot_have_the_name_of_a_builds_own_file(bench, name):
+    bench.folder = bench.folder.with_name(name)
+    assert bench("new", bench.folder).status == 2
+    assert "cannot be named" in bench.write(TRIPS, every="day").build().stderr
+
+
+def test_an_edited_file_of_a_stage_is_made_again(bench):
+    bench.write(TRIPS, every="day").build()
+    (bench.store / "fixd/trips/trips.csv").write_text("edited")
+    shutil.rmtree(bench.store / "pkgd")
+    assert ZipFile(bench.build().stdout.strip()).read("trips.csv").startswith(b"mode,count")

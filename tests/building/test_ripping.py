@@ -167,3 +167,26 @@ def test_a_harvest_follows_tokens_then_asks_only_for_changes(bench, site):
     bench.build()
     assert {row["oai_identifier"]: row["title"] for row in bench.rows()} == {"b": "Corrected", "c": "C"}
     assert "answered badArgument" in bench.build().stderr
+
+
+@pytest.mark.parametrize("start", ["/v1.2", "/v1.2/index.html"])
+def test_a_folder_may_have_a_dot_in_its_name(bench, site, start):
+    site.pages |= {start: links("/", "/b.csv", "/v1.2/a.csv"), "/v1.2/a.csv": table(1), "/b.csv": table(2)}
+    assert bench.write(source={"site": site.url + start}).build().status == 0
+    assert paths(site) == [start, "/v1.2/a.csv"]
+
+
+@pytest.mark.parametrize(("kind", "index"), [("site", links("1.csv", "2.csv")), ("feed", atom({1: "A", 2: "B"}))])
+def test_an_edit_of_exclude_counts_though_the_index_is_unchanged(bench, site, kind, index):
+    site.pages |= {"/": index, "/1.csv": table(1), "/2.csv": table(2)}
+    for exclude, ids in (["*/2.csv"], ["1"]), ([], ["1", "2"]), (["*/1.csv"], ["2"]):
+        assert bench.write(source={kind: site.url, "match": "*.csv", "exclude": exclude}).build().status == 0
+        assert [row["id"] for row in bench.rows()] == ids
+
+
+def test_a_sites_other_files_are_not_joined_to_its_table(bench, site):
+    site.pages |= {"/": links("a.csv", "README.txt"), "/a.csv": table(1), "/README.txt": "About\nSynthetic trips\n"}
+    bench.write(source={"site": site.url}).build()
+    assert bench.rows() == [{"id": "1", "mode": "tram"}]
+    site.pages |= {"/": links("a.csv", "stops.csv"), "/stops.csv": "stop,zone\nQuay,1\n"}
+    assert "stops.csv shares no column" in bench.build().stderr

@@ -26,10 +26,15 @@ VALUES = st.recursive(PLAIN, lambda inner: st.lists(inner, max_size=3) | st.dict
         ("code", "007"),
         ("code == 7 and code != '7'", "true"),
         ("empty * 2", ""),
-        ("empty or 'none'", "none"),
+        ("first(empty, 'none')", "none"),
+        ("'y' if 'false' else 'n'", "n"),
+        ("not 'FALSE' and ('false' or 'true')", "true"),
+        ("empty or 'false'", "false"),
+        ("nine in (9, 11) and ten not in [9, 11]", "true"),
+        ("empty in ['BE', 'DE'] or 'E' in ['BE'] or contains(word, empty)", "false"),
         ("round(field('Unit price') * 0.625)", "3"),
         ("concat(upper(part(word, 0, 2)), '-', code)", "TR-007"),
-        ("'rail' if 'ram' in word else 'road'", "rail"),
+        ("'rail' if contains(word, 'ram') else 'road'", "rail"),
         ("-max(nine, ten)", "-10"),
     ],
 )
@@ -38,21 +43,34 @@ def test_expressions_compute_exactly(source, expected):
 
 
 @pytest.mark.parametrize(
-    "source", ["a.__class__", "__import__('os')", "[a for a in b]", "f'{a}'", "a[0]", "a +", "field(a)"]
+    "source",
+    ["a.__class__", "__import__('os')", "[a for a in b]", "f'{a}'", "a[0]", "a +", "field(a)", "a in 'BE'", "[a]"],
 )
 def test_an_expression_reaches_nothing_but_the_row(source):
     with pytest.raises(BadInput):
         Expression(source)
 
 
-@pytest.mark.parametrize("source", ["9 ** 9 ** 9", "word * 999999999", "nine / 0", "upper()"])
+@pytest.mark.parametrize(
+    "source",
+    [
+        "9 ** 9 ** 9",
+        "word * 999999999",
+        "nine / 0",
+        "upper()",
+        "1 if word else 2",
+        "not nine",
+        "word or a",
+        "'01/02/2024' > '2024-01-01'",
+    ],
+)
 def test_a_row_with_no_answer_is_an_error_of_that_row(source):
-    with pytest.raises(ValueError, match=r"too large|not a number|zero|arguments"):
+    with pytest.raises(ValueError, match=r"too large|not a number|zero|arguments|neither true|date_order"):
         Expression(source)(ROW)
 
 
 def test_the_decimal_mark_is_never_guessed():
-    assert Expression("a * 1.5", decimal_comma=True)({"a": "1,5"}) == "2,25"
+    assert Expression("a * 1.5")({"a": "1,5"}, decimal_comma=True) == "2.25"
     with pytest.raises(ValueError, match="decimal_mark"):
         Expression("a * 2")({"a": "1,5"})
 
@@ -60,7 +78,8 @@ def test_the_decimal_mark_is_never_guessed():
 def test_fields_are_renamed_remapped_and_computed_and_the_rest_passes():
     rules = {"rename": {"N": "count"}, "remap": {"mode": {"b": "bike"}}, "compute": {"twice": "count * 2"}}
     header, cells = ["n", "Mode", "note"], ["4", "b", "x"]
-    assert Transformer(Transform(**rules), header)(cells) == {"count": "4", "Mode": "bike", "note": "x", "twice": "8"}
+    transform = Transformer(Transform(**rules), header)
+    assert transform.compute(transform.remap(cells), {}) == {"count": "4", "Mode": "bike", "note": "x", "twice": "8"}
     assert Transformer(Transform(**rules, rest="drop", drop=["count"]), header).header == ["Mode", "twice"]
     for wrong in {"rename": {"n": "note"}}, {"compute": {"x": "absent + 1"}}:
         with pytest.raises(BadInput, match=r"two columns|the columns are: n, Mode, note"):

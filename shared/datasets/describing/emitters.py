@@ -69,7 +69,7 @@ def _lengths(field: Field) -> dict[str, int]:
 
 def _allowed(field: Field) -> list[Any]:
     scalar = field.type not in ("geopoint", "geojson", "object", "array")
-    return [plain_constraint(field, given) for given in field.constraints.enum or () if scalar]
+    return [plain_constraint(field, given) for given in next(iter(field.choices()), ()) if scalar]
 
 
 def _patterns(field: Field) -> list[str]:

@@ -1,6 +1,7 @@
 """Datasets and fields, spelled as a Frictionless Data Package spells them. Unknown properties are kept."""
 
 import re
+from difflib import get_close_matches
 from typing import Annotated, Any, Literal, Self
 
 import pydantic
@@ -24,6 +25,20 @@ class Descriptor(BaseModel):
     model_config = ConfigDict(
         alias_generator=to_camel, populate_by_name=True, extra="allow", coerce_numbers_to_str=True, defer_build=True
     )
+
+    @model_validator(mode="after")
+    def _nothing_is_misspelt(self) -> Self:
+        """A misspelt rule would be kept as a property of the user's own, and check nothing."""
+        for given in self.model_extra or ():
+            known = {to_camel(name).lower(): to_camel(name) for name in type(self).model_fields}
+            spelled = given.lower()
+            close = get_close_matches(spelled, known, 1, 0.82) or [n for n in known if sorted(n) == sorted(spelled)]
+            # A name such as description_fr is meant.
+            if close and not re.match(rf"{close[0]}[\W_]\w\w", spelled):
+                raise ValueError(f"{given} is not a property; did you mean {known[close[0]]}?")
+            if "constraints" in known and given in map(to_camel, Constraints.model_fields):
+                raise ValueError(f"{given} belongs under constraints")
+        return self
 
     def descriptor(self, **selection: Any) -> dict[str, Any]:
         return self.model_dump(mode="json", by_alias=True, exclude_defaults=True, **selection)
@@ -55,6 +70,7 @@ class Field(Descriptor):
     unit: Annotated[str, AfterValidator(check_unit)] | None = None
     semantics: list[Annotated[str, AfterValidator(check_semantic)]] = []
     constraints: Constraints = pydantic.Field(default_factory=Constraints)
+    categories: list[Any] | None = None
     missing_values: list[Marker] | None = None
     decimal_char: str = pydantic.Field(default=".", min_length=1)
     group_char: str = ""
@@ -69,6 +85,11 @@ class Field(Descriptor):
         if self.decimal_char == self.group_char:
             raise ValueError("decimalChar and groupChar must differ")
         return self
+
+    def choices(self) -> list[list[Any]]:
+        """Each list that a value must be in. A category may have a label."""
+        categories = self.categories and [c.get("value") if isinstance(c, dict) else c for c in self.categories]
+        return [listed for listed in (self.constraints.enum, categories) if listed is not None]
 
     def canonical(self) -> "Field":
         """The field of a file whose cells went through `canonical_text`."""

@@ -19,10 +19,12 @@ from shared.datasets.rows import BadRow
 from shared.datasets.tables import Table
 
 BINS = 10
+NUMBERS = ("integer", "number")
 # With a larger share of cells of another type, a column is taken to be mixed on purpose.
 MOST_STRAYS = 0.1
 # A frequency table is whole up to this many values, and beyond that has the commonest.
 FREQUENCIES = 50
+LIKE_OTHERS = "read with a decimal comma like other columns; --decimal-mark point changes that"
 EDGE_ENDS = (("source", "target"), ("from", "to"), ("parent", "child"), ("parent", "id"), ("parent_id", "id"))
 
 
@@ -79,16 +81,14 @@ def profile_table(table: Table, hints: Hints | None = None) -> Profile:
     with TemporaryFile() as scratch:
         columns = Columns(table, scratch)
         # A format that declares numbers spells them with a point.
-        declared = {at for at, kind in enumerate(table.types or ()) if kind == "number"}
+        declared = {at for at, kind in enumerate(table.types or ()) if kind in NUMBERS}
         pointed = hints._replace(decimal_mark="point")
         fields = [_profile(name, columns, at, pointed if at in declared else hints) for at, name in enumerate(names)]
-        commas = any(found.field.decimal_char == "," for found in fields)
-        for position, found in enumerate(fields):
-            if commas and TWO_READINGS in (found.doubt or ""):
-                fields[position] = _profile(names[position], columns, position, hints._replace(decimal_mark="comma"))
-                fields[
-                    position
-                ].doubt = "read with a decimal comma like other columns; --decimal-mark point changes that"
+        if not hints.decimal_mark and any(found.field.decimal_char == "," for found in fields):
+            for at, found in enumerate(fields):
+                if at not in declared and (found.nearly or TWO_READINGS in (found.doubt or "")):
+                    fields[at] = _profile(names[at], columns, at, hints._replace(decimal_mark="comma"))
+                    fields[at].doubt = fields[at].doubt or LIKE_OTHERS
         graph = _find_graph(names, columns)
     return Profile(rows=columns.rows, columns=len(names), fields=fields, graph=graph, set_aside=columns.set_aside)
 
@@ -101,7 +101,7 @@ def _profile(name: str, columns: Columns, position: int, hints: Hints) -> FieldP
     missing += sum(counts.pop(marker, 0) for marker in field.missing_values or ())
     cells = list(counts)
     field.semantics = find_semantics(name, field.type, cells)
-    if field.type in ("integer", "number"):
+    if field.type in NUMBERS:
         field.unit = unit_in_header(name)
     nearly, doubt = None, inferred.doubt
     if field.type == "string" and not doubt and (nearest := nearest_type(name, counts, hints)):
@@ -147,7 +147,7 @@ def _spread(inferred: Inferred, weights: np.ndarray) -> dict[str, Any]:
         return {"min": ends[0].isoformat(), "max": ends[1].isoformat()}
     if kind in ("string", "yearmonth"):
         return {"min": min(values), "max": max(values)}
-    if kind not in ("integer", "number"):
+    if kind not in NUMBERS:
         return {}
     numbers = np.sort(np.repeat(np.array(values), weights))
     low, high = numbers[0].item(), numbers[-1].item()

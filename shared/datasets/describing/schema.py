@@ -51,6 +51,16 @@ def merge_layers(inferred: Sequence[Field], template: Layer | None = None, edits
     return as_dataset(merged | {"fields": list(fields.values())}, "The description")
 
 
+def merge_fields(inferred: Sequence[Field], template: Layer, edits: Layer) -> list[Field]:
+    """Some of a dataset's fields, each with its missing values. Every field that the layers name is checked."""
+    known = {fold(field.name) for field in inferred}
+    named = {fold(str(given["name"])) for layer in (template, edits) for given in _listed(layer.get("fields") or [])}
+    keyless = {**edits, "primaryKey": None, "uniqueKeys": None, "foreignKeys": None}
+    dataset = merge_layers([*inferred, *(Field(name=name) for name in sorted(named - known))], template, keyless)
+    fields = dataset.fields[: len(inferred)]
+    return [field.model_copy(update={"missing_values": sorted(dataset.missing(field))}) for field in fields]
+
+
 def fold(name: str) -> str:
     return " ".join(name.casefold().split())
 
@@ -96,7 +106,7 @@ def as_dataset(layer: Layer, source: str) -> Dataset:
         if len(place) > 1 and place[0] == "fields":
             place[:2] = [f"field {fields[int(place[1])]['name']}"]
         reason = first["msg"].removeprefix("Value error, ")
-        raise BadInput(f"{', '.join([source, *map(str, place)])}: {reason}.") from None
+        raise BadInput(f"{', '.join([source, *map(str, place)])}: {reason}{'.' * (reason[-1] != '?')}") from None
 
 
 def read_layer(path: Path, table_name: str) -> Layer:

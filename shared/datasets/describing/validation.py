@@ -155,15 +155,19 @@ def _rules(field: Field) -> Iterator[tuple[Test, str]]:
         )
     if pattern := limits.pattern:
         yield lambda cells, _: all(map(pattern.fullmatch, cells)), f"does not match {pattern.pattern}"
-    if limits.enum is not None:
-        allowed = set(_comparable([constraint_value(field, given) for given in limits.enum]))
-        listed = ", ".join(map(str, limits.enum[:10])) + "…" * (len(limits.enum) > 10)
-        yield lambda _, values: allowed.issuperset(_comparable(values)), f"is not one of {listed}"
+    for choices in field.choices():
+        listed = ", ".join(map(str, choices[:10])) + "…" * (len(choices) > 10)
+        yield _among(field, choices), f"is not one of {listed}"
     # A type that another one implies is its wider kind: a country's code need not look like a place's name.
     implied = {wider for name in field.semantics for wider in SEMANTICS[name].implies}
     for name in field.semantics:
         if name not in implied and (test := SEMANTICS[name].test):
             yield _each(test), f"is not a valid {name}"
+
+
+def _among(field: Field, choices: list[Any]) -> Test:
+    allowed = set(_comparable([constraint_value(field, given) for given in choices]))
+    return lambda _, values: allowed.issuperset(_comparable(values))
 
 
 def _each(test: Callable[[str], object]) -> Test:

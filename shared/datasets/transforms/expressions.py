@@ -1,6 +1,7 @@
 """Expressions over a row's cells. They are walked, never executed, and can reach nothing but the row."""
 
 import ast
+import json
 import operator
 import re
 from collections.abc import Callable, Mapping
@@ -10,12 +11,13 @@ from typing import Any
 
 from simpleeval import SimpleEval
 
+from shared.datasets.dates import NUMERIC
 from shared.errors import BadInput
 
 MAX_CHARACTERS = 1000
 # Emax keeps a power from filling memory with digits.
 ARITHMETIC = Context(prec=28, rounding=ROUND_HALF_UP, Emax=300, Emin=-300)
-NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?")
+NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?")
 SWAP_MARKS = str.maketrans(",.", ".,")
 SUMS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
@@ -29,10 +31,20 @@ SUMS: dict[type, Callable[..., Any]] = {
 }
 ORDERS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
 OTHERS = (ast.Expression, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.Call, ast.Name, ast.Load)
-ALLOWED = (*SUMS, *ORDERS, *OTHERS, ast.Constant, ast.And, ast.Or, ast.Not, ast.Eq, ast.NotEq, ast.In, ast.NotIn)
+LOGIC = (ast.And, ast.Or, ast.Not, ast.Eq, ast.NotEq, ast.In, ast.NotIn)
+ALLOWED = (*SUMS, *ORDERS, *OTHERS, *LOGIC, ast.Constant, ast.Tuple, ast.List)
+TRUTHS = {"true": True, "false": False, "": False}
+
+
+class Numeral(str):
+    """A number spelled with a decimal point and no groups, whatever the source's spelling."""
+
+    __slots__ = ()
 
 
 def as_text(value: object) -> str:
+    if isinstance(value, list | tuple | dict):
+        return json.dumps(value, ensure_ascii=False, default=as_text)
     if isinstance(value, bool):
         return str(value).lower()
     return "" if value is None else f"{value:f}" if isinstance(value, Decimal) else str(value)
@@ -41,8 +53,8 @@ def as_text(value: object) -> str:
 class Expression:
     """Cells are text. Arithmetic reads them as exact decimals, and gives an empty cell where one is empty."""
 
-    def __init__(self, source: str, decimal_comma: bool = False) -> None:
-        self.comma = decimal_comma
+    def __init__(self, source: str) -> None:
+        self.comma = False
         self.row: Mapping[str, str] = {}
         functions: dict[str, Callable[..., Any]] = {
             "field": lambda name: self.row[name],
@@ -57,23 +69,31 @@ class Expression:
             "length": lambda text: len(as_text(text)),
             "part": lambda text, start, end: as_text(text)[int(start) : int(end)],
             "remove": lambda text, unwanted: as_text(text).replace(unwanted, ""),
+            "contains": lambda text, part: as_text(part) != "" and as_text(part) in as_text(text),
+            "first": lambda *values: next(filter(as_text, values), None),
         }
         operators: dict[type, Callable[..., Any]] = {
             **{node: partial(self._calculate, work) for node, work in SUMS.items()},
             **{node: partial(self._order, work) for node, work in ORDERS.items()},
             ast.Eq: self._equal,
             ast.NotEq: lambda left, right: not self._equal(left, right),
-            ast.Not: operator.not_,
-            ast.In: lambda part, whole: as_text(part) in as_text(whole),
-            ast.NotIn: lambda part, whole: as_text(part) not in as_text(whole),
+            ast.Not: lambda value: not _truth(value),
+            ast.In: self._among,
+            ast.NotIn: lambda value, listed: not self._among(value, listed),
         }
         self.walker = SimpleEval(operators, functions, lambda node: self.row[node.id])
+        walk = partial(self.walker.eval, "")
+        self.walker.nodes |= {
+            ast.IfExp: lambda node: walk(node.body if _truth(walk(node.test)) else node.orelse),
+            ast.BoolOp: lambda node: (all if type(node.op) is ast.And else any)(map(_truth, map(walk, node.values))),
+        }
+        self.walker.nodes[ast.Tuple] = self.walker.nodes[ast.List] = lambda node: list(map(walk, node.elts))
         self.tree = _parse(source)
         self.fields = _fields_read(self.tree, source, set(functions))
 
-    def __call__(self, row: Mapping[str, str]) -> str:
-        """Raises ValueError where this row has no answer."""
-        self.row = row
+    def __call__(self, row: Mapping[str, str], decimal_comma: bool = False) -> str:
+        """Raises ValueError where this row has no answer. `decimal_comma` is for text that is no Numeral."""
+        self.row, self.comma = row, decimal_comma
         try:
             with localcontext(ARITHMETIC):
                 value = self.walker.eval("", self.tree.body)
@@ -83,16 +103,14 @@ class Expression:
             raise ValueError("the result is undefined or too large") from None
         except TypeError:
             raise ValueError("a function was given the wrong arguments") from None
-        return (
-            as_text(value).translate(SWAP_MARKS) if self.comma and type(value) in (Decimal, float) else as_text(value)
-        )
+        return Numeral(as_text(value)) if type(value) in (int, float, Decimal, Numeral) else as_text(value)
 
     def _number(self, value: object) -> Decimal | None:
         if value is None or value == "":
             return None
         if not isinstance(value, str):
             return Decimal(int(value) if isinstance(value, int) else str(value))
-        text = value.translate(SWAP_MARKS) if self.comma else value
+        text = value.translate(SWAP_MARKS) if self.comma and not isinstance(value, Numeral) else value
         if not NUMBER.fullmatch(text.strip()):
             hint = " with the recipe's `decimal_mark`" * bool(re.fullmatch(r"[\d.,+-]+", value))
             raise ValueError(f"{value[:40]!r} is not a number{hint}")
@@ -107,14 +125,26 @@ class Expression:
         try:
             return self._calculate(work, left, right)
         except ValueError:
-            if isinstance(left, str) and isinstance(right, str):
-                return work(left, right)
-            raise
+            if not (type(left) is str and type(right) is str):
+                raise
+        if date := next(filter(NUMERIC.match, (left, right)), None):
+            raise ValueError(f"{date[:40]!r} is not read as a date; give `date_order`, or write it as 2024-12-31")
+        return work(left, right) if left and right else None
 
     def _equal(self, left: object, right: object) -> bool:
-        if any(type(side) in (int, float, Decimal) for side in (left, right)):
+        kinds = {type(left), type(right)}
+        if kinds & {int, float, Decimal} or kinds == {Numeral}:
             return self._number(left) == self._number(right)
         return as_text(left) == as_text(right)
+
+    def _among(self, value: object, listed: list[object]) -> bool:
+        return any(self._equal(value, item) for item in listed)
+
+
+def _truth(value: object) -> bool:
+    if (truth := TRUTHS.get(as_text(value).strip().lower())) is None:
+        raise ValueError(f"{as_text(value)[:40]!r} is neither true nor false; compare it, or use first(a, b)")
+    return truth
 
 
 def _parse(source: str) -> ast.Expression:
@@ -127,6 +157,14 @@ def _parse(source: str) -> ast.Expression:
     for node in ast.walk(tree):
         if not isinstance(node, ALLOWED):
             raise BadInput(f"The expression {source!r} uses {type(node).__name__}, which is not allowed.")
+    comparisons = (node for node in ast.walk(tree) if isinstance(node, ast.Compare))
+    pairs = (pair for node in comparisons for pair in zip(node.ops, node.comparators, strict=True))
+    lists = {node for node in ast.walk(tree) if isinstance(node, ast.Tuple | ast.List)}
+    if lists != {right for test, right in pairs if isinstance(test, ast.In | ast.NotIn)}:
+        raise BadInput(
+            f"In the expression {source!r}, `in` and a list go together, as in `a in [9, 11]`."
+            " contains(text, part) looks inside text."
+        )
     return tree
 
 

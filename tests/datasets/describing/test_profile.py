@@ -5,7 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from shared.datasets.describing.inference import Hints
 from shared.datasets.describing.profile import profile_table
+from shared.datasets.options import ReadOptions
+from shared.datasets.tables import Table
 from tests.datasets.describing.tables import STATIONS, column_of, table_of
 
 
@@ -63,3 +66,10 @@ def test_a_point_marks_thousands_beside_decimal_commas(tmp_path):
 def test_two_columns_can_form_a_tree(tmp_path, parents, kind):
     graph = profile_table(table_of(tmp_path, [["id", "parent"], *enumerate(parents, 1)])).graph
     assert (graph.kind, graph.nodes) == (kind, 3)
+
+
+def test_a_declared_number_has_a_point_whatever_else_has_commas(tmp_path):
+    (path := tmp_path / "t.json").write_text('[{"v": 1.125, "w": "2,5"}, {"v": 2, "w": "3,5"}, {"v": null, "w": ""}]')
+    for hints in Hints(), Hints(decimal_mark="comma"):
+        found = profile_table(Table(path, "t.json", ReadOptions()), hints).fields[0]
+        assert (found.min, found.max, found.doubt) == (1.125, 2, None)

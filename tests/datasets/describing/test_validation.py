@@ -111,3 +111,15 @@ def test_semantic_types_and_durations_are_checked(tmp_path):
 def test_a_faulty_schema_is_refused(tmp_path, field, message):
     with pytest.raises(BadInput, match=message):
         problems(tmp_path, [["a", "b"], [1, 2]], fields=[{"name": "a", **field}])
+
+
+@pytest.mark.parametrize("categories", [["a", "b"], [{"value": "a", "label": "First"}]])
+def test_a_value_must_be_one_of_the_categories(tmp_path, categories):
+    fields = [{"name": "id"}, {"name": "c", "categories": categories, "categoriesOrdered": True, "description_fr": ""}]
+    assert [found.line for found in problems(tmp_path, [["id", "c"], [1, "a"], [2, "z"]], fields=fields)] == [3]
+
+
+@pytest.mark.parametrize("wrong", ["constraint", "tpye", "missingvalues", "required"])
+def test_a_misspelt_or_misplaced_property_is_refused(wrong):
+    with pytest.raises(BadInput, match=wrong):
+        as_dataset({"fields": [{"name": "id", wrong: True}]}, "schema.json")
