@@ -68,13 +68,13 @@ def _read_document(recipe: Recipe, address: str, path: Path, rows: RowWriter, pr
     if unpicked and rows.count and set(map(str.casefold, names)).isdisjoint(map(str.casefold, rows.header)):
         raise BadInput(f"{address} shares no column with {min(rows.pointed)}; `match` picks the site's data files.")
     pointed = _numbers(names, table.types)
-    rows.notes += [f"{table.name}: {note}" for note in table.notes]
     for row in table:
         if isinstance(row, BadRow):
             rows.reject(Origin(address, row.line), row.reason)
         else:
             rows.add(Origin(address, row.line), names, row.cells, pointed)
         progress.advance()
+    rows.notes += [f"{table.name}: {note}" for note in table.notes]
 
 
 def _read_pages(build: Build, pages: list[Document], rows: RowWriter) -> None:

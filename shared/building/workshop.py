@@ -17,7 +17,7 @@ from shared.hashing import digest
 
 STAMP = "_stage.json"
 # Raised with any change to reading, describing or writing that alters what a stage makes.
-STAGES_VERSION = 2
+STAGES_VERSION = 1
 
 
 class Stored(BaseModel):
