@@ -6,6 +6,7 @@ import random
 import time
 from math import ceil
 from pathlib import Path
+from tempfile import mkdtemp
 
 from measure import Bench, Run, hemicycle, print_table, read_lines
 from peers.lolvelty_peer import MoreLikeThis, opensearch
@@ -24,7 +25,9 @@ def report(bench: Bench) -> None:
     with lzma.open(bench.reference / "data/research/arxiv/abstracts.jsonl.xz", "rt", encoding="utf-8") as lines:
         papers = [json.loads(line) for line in lines]
     random.Random(bench.seed).shuffle(papers)
-    quality(bench, folder := bench.scratch / "novelty")
+    # Never one that was kept: documents that are indexed twice would skew the engine's statistics.
+    folder = Path(mkdtemp(dir=bench.scratch))
+    quality(bench, folder)
     against_opensearch(folder, papers)
     scale(folder, papers)
 
