@@ -23,7 +23,8 @@ def conclude(record: dict[str, Any], out: Path) -> None:
         say("If rows with one id are different people, give the id column the role `ignore` with --columns.")
     _report_attachments(record, out)
     _report_findings(record, out)
-    for message in *record.get("problems", []), *filter(None, [record.get("notice")]):
+    guesses = (guess for found in record["imports"] for guess in found["guesses"])
+    for message in *guesses, *record.get("problems", []), *filter(None, [record.get("notice")]):
         say(message)
     if not record["models"]["translator"]:
         say("Answers in other languages than English are marked untranslated; --translate all translates them here.")

@@ -53,7 +53,10 @@ def _read(options: Namespace) -> Records:
     if date_column and options.method == "lolvelty":
         say("lolvelty takes no account of time, so --date is not used.")
         date_column = None
-    records = read_records(Table(path, path.name), options.id, options.text, date_column, options.date_order)
+    table = Table(path, path.name)
+    for note in table.notes:
+        say(f"{table.name}: {note}")
+    records = read_records(table, options.id, options.text, date_column, options.date_order)
     if len(records.usable) > MOST_ROWS:
         raise BadInput(f"{path.name} has more than {MOST_ROWS:,} records.")
     if not any(any(record.texts) for record in records.usable):

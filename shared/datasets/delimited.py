@@ -29,7 +29,10 @@ class Delimited:
         if encoding is None:
             raise BadInput(f"{name} is a binary file, not a table in CSV, XLSX, XLS or ODS.")
         self._lines = partial(read_lines, path, name, encoding)
-        self.separator = find_separators(self._lines, Path(name).suffix.lower())[0]
+        self.separator, *tied = find_separators(self._lines, Path(name).suffix.lower())
+        self.notes = [f"{self.separator!r} was taken as the separator, but {mark!r} fits as well." for mark in tied]
+        if not encoding.lower().startswith(("ascii", "utf")):
+            self.notes.append(f"It was read as {encoding}. If accents look wrong, save it as UTF-8.")
 
     def __iter__(self) -> Iterator[Row | BadRow]:
         dialect = Dialect(self.separator)

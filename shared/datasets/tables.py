@@ -58,7 +58,6 @@ class _Export:
     types: list[str] | None = None
 
     def __init__(self, path: Path, name: str) -> None:
-        self.notes = Notes()
         with path.open("rb") as file:
             start = file.read(OPENING_BYTES)
         self._rows: Iterable[Row | BadRow]
@@ -68,6 +67,7 @@ class _Export:
         else:
             self._rows = Workbook(path, name) if start.startswith(SIGNATURES) else Delimited(path, name)
             header, self._widest = _read_header(self._rows, name)
+        self.notes = Notes(self._rows.notes if isinstance(self._rows, Delimited) else ())
         self.header_line = header.line
         self.header = [" ".join(_clean(cell).split()) for cell in header.cells]
 

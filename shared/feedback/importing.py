@@ -91,6 +91,7 @@ def import_export(
         set_aside=len(set_aside),
         unreadable=sum(row.unreadable for row in set_aside),
         unclaimed_files=len(supply.unused),
+        guesses=[f"{table.name}: {note}" for table in tables for note in table.notes],
     )
     return consultation, set_aside
 

@@ -115,6 +115,7 @@ class Import(BaseModel):
     set_aside: int
     unreadable: int
     unclaimed_files: int = 0
+    guesses: list[str] = []
 
 
 class IndexMark(BaseModel):

@@ -215,3 +215,10 @@ def test_a_real_consultation_is_analysed_whole_and_leaks_no_name(public_data, he
             for query in ("*:*", "question_type:FREE_TEXT")
         ]
     assert counts == [51_378, 6_691]
+
+
+def test_a_guessed_code_page_or_separator_is_reported(hemicycle, tmp_path):
+    (tmp_path / "t.csv").write_bytes("Agree?;Why|How\nJa;Größe|Maß\nNein;Größe|Maß\n".encode("cp1252"))
+    said = hemicycle.analyse("t.csv").stderr
+    assert "t.csv: ';' was taken as the separator, but '|' fits as well." in said
+    assert "t.csv: It was read as Windows-125" in said
