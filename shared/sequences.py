@@ -1,5 +1,6 @@
-"""Cutting a stream into groups."""
+"""Cutting a stream into groups, and ranking what was counted."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import TypeVar
@@ -26,3 +27,8 @@ def weighed(items: Iterable[T], weight: Callable[[T], int], limit: int) -> Itera
         total += load
     if group:
         yield group
+
+
+def ranked(counts: Counter[str], most: int | None = None) -> list[tuple[str, int]]:
+    """Ties go by name, so that the order of the rows plays no part."""
+    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:most]

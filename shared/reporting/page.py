@@ -13,7 +13,8 @@ from shared.feedback.texts import Recipe
 from shared.places.countries import language_name
 from shared.places.populations import per_million
 from shared.reporting.findings import Findings
-from shared.reporting.summary import Counts, Summary, ranked
+from shared.reporting.summary import Counts, Summary
+from shared.sequences import ranked
 
 MOST_COLUMNS = 130
 TYPE_NAMES = {"NGO": "NGO", "EU_CITIZEN": "EU citizen", "NON_EU_CITIZEN": "Non-EU citizen"}

@@ -127,8 +127,3 @@ def _merge(total: Summary | QuestionSummary, other: Summary | QuestionSummary) -
     for name, value in vars(other).items():
         if isinstance(value, int | Counter):
             setattr(total, name, getattr(total, name) + value)
-
-
-def ranked(counts: Counter[str], most: int | None = None) -> list[tuple[str, int]]:
-    """Ties go by name, so that the order of the rows plays no part."""
-    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:most]

@@ -9,7 +9,8 @@ import xlsxwriter
 
 from shared.connectors.documents import Document
 from shared.feedback.model import Consultation, QuestionType
-from shared.reporting.summary import Counts, ranked, summarise
+from shared.reporting.summary import Counts, summarise
+from shared.sequences import ranked
 
 CELL_CHARACTERS = 32_767
 SHEET_ROWS = 1_048_576

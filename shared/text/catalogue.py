@@ -36,4 +36,4 @@ CAMPAIGN_SIZE = 10
 SENTIMENT = "sentiment-1"
 
 DETECTORS = {"local": "py3langid-0.4", "comprehend": "comprehend"}
-ANALYSERS = {"local": f"spacy-{SPACY_VERSION}+{SENTIMENT}", "comprehend": "comprehend"}
+ANALYSERS = {"local": f"spacy-{SPACY_VERSION}-paragraphs+{SENTIMENT}", "comprehend": "comprehend"}

@@ -11,6 +11,7 @@ from sentencepiece import SentencePieceProcessor
 
 from shared.sequences import batched
 from shared.text.catalogue import DIMENSIONS
+from shared.text.recent import Recent
 from shared.text.sentences import sentences
 from shared.text.vectors import Embedding, Matrix, unit
 
@@ -19,7 +20,7 @@ WINDOW = 126
 START, END, UNKNOWN_TOKEN = 0, 2, 3
 # Larger batches fall out of the processor's cache and are no faster.
 BATCH_TOKENS = 1024
-# Copies of a letter share most of their sentences. This many take about 30 MB.
+# This many take about 30 MB.
 RECENT_SENTENCES = 25_000
 
 
@@ -27,15 +28,12 @@ class Encoder:
     def __init__(self, folder: Path) -> None:
         self.tokeniser = SentencePieceProcessor(model_file=str(folder / "sentencepiece.model"))
         self.model = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=1)
-        self.recent: dict[str, NDArray[np.float16]] = {}
+        self.recent: Recent[NDArray[np.float16]] = Recent(RECENT_SENTENCES)
 
     def embed(self, texts: Sequence[str]) -> list[Embedding]:
         split = [sentences(text) or [""] for text in texts]
-        distinct = list(dict.fromkeys(sentence.strip() for parts in split for sentence in parts))
-        new = [sentence for sentence in distinct if sentence not in self.recent]
-        self.recent.update(zip(new, self.encode(new).astype(np.float16), strict=True))
-        vectors = {sentence: self.recent.pop(sentence) for sentence in distinct}
-        self.recent = dict([*self.recent.items(), *vectors.items()][-RECENT_SENTENCES:])
+        pieces = (sentence.strip() for parts in split for sentence in parts)
+        vectors = self.recent.results(pieces, lambda new: self.encode(new).astype(np.float16))
         return [
             Embedding(np.array([vectors[part.strip()] for part in parts]), [len(part) for part in parts])
             for parts in split

@@ -1,6 +1,8 @@
 """Sentiment, entities and key phrases on one machine."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import spacy
@@ -11,6 +13,7 @@ from thinc.api import NumpyOps, set_current_ops
 from shared.text import sentiment
 from shared.text.analysis import Analysis, Entity
 from shared.text.catalogue import ENCODER_LANGUAGES
+from shared.text.recent import Recent
 from shared.text.sentences import split_by_bytes
 from shared.text.vectors import Embedder, Matrix
 
@@ -37,6 +40,9 @@ NOUNS = {"NN", "NNS", "NNP", "NNPS", "NE"}
 UNUSED = ["attribute_ruler", "lemmatizer", "morphologizer", "parser", "senter"]
 # Keeps spaCy's memory flat however long an answer is.
 PIECE_BYTES = 10_000
+LETTER_CHARACTERS, RECENT_PIECES = 600, 5000
+
+Parsed = tuple[list[Entity], list[str]]
 
 
 class LocalAnalyser:
@@ -45,6 +51,7 @@ class LocalAnalyser:
         self.sentiment_weights = sentiment_weights
         self.spacy_models = spacy_models
         self.loaded: dict[str, Language] = {}
+        self.recent = {language: Recent[Parsed](RECENT_PIECES) for language in spacy_models}
 
     def reads(self, language: str) -> bool:
         return language in ENCODER_LANGUAGES
@@ -53,17 +60,22 @@ class LocalAnalyser:
         tones = [sentiment.classify(embedding, self.sentiment_weights) for embedding in self.embedder.embed(texts)]
         if language not in self.spacy_models:
             return [Analysis(tone, None, None) for tone in tones]
-        pieces = [(piece, row) for row, text in enumerate(texts) for piece in split_by_bytes(text, PIECE_BYTES)]
-        entities: list[list[Entity]] = [[] for _ in texts]
-        phrases: list[list[str]] = [[] for _ in texts]
-        for parsed, row in self._model(language).pipe(pieces, as_tuples=True, batch_size=32):
-            entities[row] += [
-                Entity(ENTITY_TYPES.get(name.label_, "OTHER"), name.text)
-                for name in parsed.ents
-                if name.label_ != NOISE
-            ]
-            phrases[row] += _noun_phrases(parsed)
-        return [Analysis(*parts) for parts in zip(tones, entities, phrases, strict=True)]
+        split = list(map(_pieces, texts))
+        parsed = self.recent[language].results(chain(*split), partial(self._parse, language))
+        return [
+            Analysis(
+                tone,
+                [entity for piece in pieces for entity in parsed[piece][0]],
+                [phrase for piece in pieces for phrase in parsed[piece][1]],
+            )
+            for tone, pieces in zip(tones, split, strict=True)
+        ]
+
+    def _parse(self, language: str, pieces: Sequence[str]) -> Iterator[Parsed]:
+        for parsed in self._model(language).pipe(pieces, batch_size=32):
+            names = [name for name in parsed.ents if name.label_ != NOISE]
+            entities = [Entity(ENTITY_TYPES.get(name.label_, "OTHER"), name.text) for name in names]
+            yield entities, list(_noun_phrases(parsed))
 
     def _model(self, language: str) -> Language:
         if language not in self.loaded:
@@ -71,6 +83,12 @@ class LocalAnalyser:
             set_current_ops(NumpyOps(use_blis=False))
             self.loaded[language] = spacy.load(self.spacy_models[language], exclude=UNUSED)
         return self.loaded[language]
+
+
+def _pieces(text: str) -> list[str]:
+    """A long text is read by paragraphs, so that those of a campaign's letter are read once."""
+    paragraphs = text.split("\n\n") if len(text) > LETTER_CHARACTERS else [text]
+    return [piece for paragraph in paragraphs for piece in split_by_bytes(paragraph.strip(), PIECE_BYTES)]
 
 
 def _noun_phrases(parsed: Doc) -> Iterator[str]:

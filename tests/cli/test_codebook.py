@@ -120,3 +120,13 @@ def test_a_campaigns_sender_is_an_example_for_their_own_words_only(hemicycle, tm
     codebook = [["theme", "examples"], ["Religion", "sender-0;sender-1"], ["Air", "air-0;air-1"], ["Fares", "fares-0"]]
     coded = themes(hemicycle.analyse(table, "--codebook", write_table(tmp_path / "c.csv", codebook)))
     assert [key for key, labels in coded.items() if "Religion" in labels] == ["sender-0", "sender-1", "sender-2"]
+
+
+def test_a_column_that_is_no_longer_a_question_leaves_no_theme_behind(hemicycle, tmp_path):
+    rows = [[*row, f"The quokka zoo must close, reason {number}."] for number, row in enumerate(ROWS[:4])]
+    table = write_table(tmp_path / "t.csv", [["id", "Comments", "Why?"], *rows])
+    assert "quokka" in hemicycle.analyse(table).out.joinpath("codebook.csv").read_text().lower()
+    outcome = hemicycle.analyse(
+        table, "--columns", write_table(tmp_path / "c.csv", [["header", "role"], ["Why?", "ignore"]])
+    )
+    assert "quokka" not in hemicycle.everything(outcome).lower()

@@ -1,6 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from shared.text.recent import Recent
 from shared.text.sentences import sentences, split_by_bytes
 
 TEXTS = st.lists(
@@ -23,3 +24,15 @@ def test_pieces_fit_the_limit_and_lose_only_white_space(text, limit):
 def test_a_cut_falls_at_the_end_of_a_sentence():
     text = "This is the first sentence here. This is the second sentence here."
     assert split_by_bytes(text, 50) == ["This is the first sentence here.", " This is the second sentence here."]
+
+
+def test_a_recent_piece_is_not_worked_on_again():
+    recent, worked = Recent(2), []
+
+    def work(pieces):
+        worked.extend(pieces)
+        return map(str.upper, pieces)
+
+    for pieces in "aba", "ac", "ab":
+        assert recent.results(pieces, work) == {piece: piece.upper() for piece in pieces}
+    assert worked == list("abcb")

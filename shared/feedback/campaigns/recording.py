@@ -1,7 +1,7 @@
 """The campaigns step: a record of each campaign, and on each sender's response what it sent and added."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from pymongo import UpdateOne
@@ -16,7 +16,7 @@ from shared.feedback.events import Batch
 from shared.feedback.model import Consultation, answer_id, order_of, response_id, response_of
 from shared.feedback.store import Store
 from shared.feedback.texts import Recipe
-from shared.sequences import batched
+from shared.sequences import batched, ranked
 from shared.text.campaigns.blocks import FEWEST_ANSWERS, UNANSWERED, find_blocks
 from shared.text.stock_replies import declines_to_choose
 
@@ -91,7 +91,7 @@ def _record(campaign: Campaign, consultation: Consultation, store: Store) -> Doc
         "consultation_id": consultation.id,
         "campaign_id": campaign.id,
         "size": len(campaign.responses),
-        "countries": _ranked(sender["country"] for sender in senders if "country" in sender),
+        "countries": ranked(Counter(sender["country"] for sender in senders if "country" in sender)),
         "first_date": min(dates, default=None),
         "last_date": max(dates, default=None),
         "letters": list(map(_letter_record, campaign.letters)),
@@ -103,18 +103,14 @@ def _letter_record(letter: Letter) -> Document:
     model = letter.copies[0]
     senders = [(copy, sender) for copy in letter.copies for sender in copy.sent.senders]
     return {
-        "question_order": _ranked(order_of(sender) for _, sender in senders)[0][0],
+        "question_order": ranked(Counter(order_of(sender) for _, sender in senders))[0][0],
         "text": letter.text,
         "quote": min(model.sent.senders),
         "sentences": model.common(),
         "senders": len(letter.responses),
-        "languages": _ranked(copy.sent.text.language or "unknown" for copy, _ in senders),
+        "languages": ranked(Counter(copy.sent.text.language or "unknown" for copy, _ in senders)),
     }
 
 
 def _block_record(block: ClosedBlock) -> Document:
     return {"senders": len(block.responses), "expected": round(block.expected, 2), "answers": [*block.answers.items()]}
-
-
-def _ranked(values: Iterable[str]) -> list[tuple[str, int]]:
-    return sorted(Counter(values).items(), key=lambda item: (-item[1], item[0]))

@@ -1,7 +1,7 @@
 """The analyst's codebook as it is stored: for each open question that it covers, the themes to code against."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from pydantic import BaseModel
 
@@ -62,8 +62,13 @@ def store_codebook(consultation: Consultation, entries: Mapping[str, Sequence[En
 def forget_themes(consultation: Consultation, store: Store) -> None:
     """Drops the codebook and the themes found, so that this run finds them anew."""
     _mark_changed(consultation, store)
+    drop_theme_records(consultation.id, store)
+
+
+def drop_theme_records(consultation_id: str, store: Store, but: Container[str] = ()) -> None:
     for collection in store.codebooks, store.themes:
-        documents.delete(collection, [row["_id"] for row in store.scan(collection, consultation.id, ["_id"])])
+        stored = (row["_id"] for row in store.scan(collection, consultation_id, ["_id"]))
+        documents.delete(collection, [key for key in stored if key not in but])
 
 
 def _mark_changed(consultation: Consultation, store: Store) -> None:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from shared.feedback.themes.describing import TYPICAL, Member, Theme, describe_themes
 from shared.feedback.themes.found import Coding
 from shared.feedback.views import Part, Views
+from shared.text.catalogue import DIMENSIONS
 from shared.text.themes.coding import THRESHOLD, Answer, Coder, confidence
 from shared.text.vectors import Matrix, unit
 
@@ -69,9 +70,8 @@ def describe_coded(
     for number in range(len(themes)):
         rows = sorted(rows_of[number], key=lambda row: -codings[row][number])[:TYPICAL]
         split = views.passages(rows)
-        centre = unit(
-            np.array([np.mean([part.vector for part in parts], axis=0) for parts in split]).sum(axis=0, keepdims=True)
-        )[0]
+        means = np.array([np.mean([part.vector for part in parts], axis=0) for parts in split])
+        centre = unit(means.reshape(-1, DIMENSIONS).sum(axis=0))
         own = []
         for row, parts in zip(rows, split, strict=True):
             view, fit = views.rows[row], np.array([passage.vector for passage in parts]) @ centre
@@ -80,12 +80,8 @@ def describe_coded(
             own.append(Member(view, parts, int(fit.argmax()), merit, quotable, len(codings[row]) == 1))
         members.append(own)
     for theme, shown in zip(themes, describe_themes(views, members), strict=True):
-        theme.terms, theme.quotes, theme.passages, theme.vector = (
-            shown.terms,
-            shown.quotes,
-            shown.passages,
-            shown.vector,
-        )
+        theme.terms, theme.vector = shown.terms, shown.vector
+        theme.quotes, theme.passages = shown.quotes, shown.passages
 
 
 def given_codings(themes: Sequence[Theme], found: Sequence[Theme]) -> tuple[dict[str, Coding], set[str]]:
