@@ -17,7 +17,7 @@ import numpy as np
 
 from cli.local.workers import ONE_THREAD
 from shared.errors import TryAgain
-from shared.text.novelty.arrays import Ints, Keys
+from shared.text.arrays import Ints, Keys
 from shared.text.novelty.index import Index, merge
 from shared.text.novelty.records import Novelty, Shard
 from shared.text.novelty.shards import METHODS

@@ -1,8 +1,9 @@
 """Writes the catalogue, and records the run as finished."""
 
-from lambdas.datasets.step import RunEvent, step
+from lambdas.datasets.step import step
 from shared.building.runs import Run
 from shared.building.steps import conclude
+from shared.feedback.events import RunEvent
 
 
 @step(RunEvent)

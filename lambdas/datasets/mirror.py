@@ -1,8 +1,9 @@
 """Copies what is new in the feeds that mirrors.yaml names."""
 
-from lambdas.datasets.step import RunEvent, step
+from lambdas.datasets.step import step
 from shared.building.runs import Run
 from shared.building.steps import mirror_all
+from shared.feedback.events import RunEvent
 
 
 @step(RunEvent)

@@ -1,7 +1,8 @@
 """Opens the run's record, and lists the recipes that are due."""
 
-from lambdas.datasets.step import Start, step
+from lambdas.datasets.step import step
 from shared.building.runs import Plan, Run, plan
+from shared.feedback.events import Start
 
 
 @step(Start)

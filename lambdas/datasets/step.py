@@ -11,16 +11,9 @@ from shared.application import application
 from shared.building.recipes import Recipe
 from shared.building.runs import Run
 from shared.building.workshop import Build
+from shared.feedback.events import RunEvent
 
 log = logging.getLogger(__name__)
-
-
-class RunEvent(BaseModel):
-    run_id: str
-
-
-class Start(RunEvent):
-    input: Any
 
 
 class RunFailure(RunEvent):

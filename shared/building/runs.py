@@ -1,6 +1,5 @@
 """A run's record, and each recipe's last build, from which the schedule tells what is due."""
 
-import json
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
@@ -10,7 +9,7 @@ from shared.building.layout import BATCHES, MONITORING, RECIPES
 from shared.building.recipes import EVERY, Recipe, check_unique, find_recipes
 from shared.building.workshop import Stored, load, save
 from shared.connectors.files import Files, write_json
-from shared.errors import BadInput
+from shared.errors import BadInput, describe_error
 from shared.hashing import digest
 
 # Every step renews the lease, and no step lasts this long with its retries.
@@ -152,10 +151,5 @@ def _is_due(recipe: Recipe, last: BuildRecord | None) -> bool:
     return now() - last.started + SLACK >= EVERY[recipe.instructions.every]
 
 
-def describe_error(error: dict[str, str]) -> str:
-    """From a Catch, whose cause is JSON where a function raised it."""
-    try:
-        cause = json.loads(error.get("Cause", ""))["errorMessage"]
-    except (ValueError, KeyError, TypeError):
-        cause = error.get("Cause", "")
-    return f"{error.get('Error')}: {cause}"[:1000]
+def describe_failure(error: dict[str, str]) -> str:
+    return f"{error.get('Error')}: {describe_error(error)['message']}"[:1000]

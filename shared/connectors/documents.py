@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 from urllib.request import urlopen
 
-from pymongo import MongoClient, ReplaceOne
+from pymongo import MongoClient, ReplaceOne, UpdateMany, UpdateOne
 from pymongo.collection import Collection as MongoCollection
 from pymongo.database import Database as MongoDatabase
 
@@ -66,6 +66,12 @@ def fetch(collection: Collection, ids: Iterable[str], fields: list[str] | None =
         found = {row["_id"]: row for row in collection.find({"_id": {"$in": page}}, fields, batch_size=PAGE + 1)}
         result.update((key, found[key]) for key in page if key in found)
     return result
+
+
+def update(collection: Collection, updates: Iterable[UpdateOne | UpdateMany]) -> None:
+    """In any order."""
+    for page in batched(updates, PAGE):
+        collection.bulk_write(page, ordered=False)
 
 
 def put(collection: Collection, documents: Iterable[Document]) -> None:

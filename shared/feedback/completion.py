@@ -1,13 +1,11 @@
 """The last step of every run, failed or not."""
 
-import json
 from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
-from shared.connectors.documents import Document
 from shared.connectors.files import Files
-from shared.errors import CountMismatch
+from shared.errors import CountMismatch, describe_error
 from shared.feedback import keys
 from shared.feedback.model import AttachmentStatus
 from shared.feedback.monitoring import Result, Run, now
@@ -61,13 +59,3 @@ def fail(run: Run, error: Mapping[str, Any]) -> None:
     """A Distributed Map says only that a child failed, so the error that a step recorded is the better one."""
     from_map = error.get("Error") == "States.ExceedToleratedFailureThreshold"
     run.close(Result.FAILED, (from_map and run.record().get("last_error")) or describe_error(error))
-
-
-def describe_error(error: Mapping[str, Any]) -> Document:
-    """From what a Catch passes on, in which a function's own error is JSON inside `Cause`."""
-    kind, cause = error.get("Error") or "Unknown", error.get("Cause") or ""
-    try:
-        inner = json.loads(cause)
-        return {"type": inner["errorType"], "message": inner["errorMessage"][:1000]}
-    except (ValueError, KeyError, TypeError):
-        return {"type": kind, "message": cause[:1000]}

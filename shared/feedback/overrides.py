@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from shared.datasets.rows import BadRow
+from shared.datasets.edited import edited_rows
 from shared.datasets.tables import Table
-from shared.datasets.writers import unguard, write_csv
+from shared.datasets.writers import write_csv
 from shared.errors import BadInput
 from shared.feedback.model import Column, Metadata, QuestionType, Role, fold
 
@@ -34,11 +34,7 @@ def read_overrides(table: Table, inferred: Sequence[Column]) -> list[Column]:
     if "role" not in fields or not {"column", "header"} & set(fields):
         raise BadInput(f"{table.name} needs a `role` column, and a `column` or a `header` column.")
     chosen = []
-    for row in table:
-        where = f"{table.name}, line {row.line}"
-        if isinstance(row, BadRow):
-            raise BadInput(f"{where}: {row.reason}.")
-        cells = dict(zip(fields, map(unguard, row.cells), strict=True))
+    for where, cells in edited_rows(table, fields):
         role = ROLES.get(fold(cells["role"]).replace(" ", "_").replace("-", "_"))
         if role is None:
             raise BadInput(f"{where}: {cells['role']!r} is not one of {', '.join(ROLES.values())}.")

@@ -125,8 +125,7 @@ def annotate(store: Store, changes: Iterable[tuple[list[str], Document]]) -> Non
         for ids, fields in changes
         for page in batched(ids, documents.PAGE)
     )
-    for page in batched(updates, documents.PAGE):
-        store.processed.bulk_write(page, ordered=False)
+    documents.update(store.processed, updates)
 
 
 def _letters(consultation_id: str, store: Store) -> dict[tuple[str, int], View]:

@@ -16,7 +16,7 @@ from shared.feedback.events import Batch
 from shared.feedback.model import Consultation, answer_id, order_of, response_id, response_of
 from shared.feedback.store import Store
 from shared.feedback.texts import Recipe
-from shared.sequences import batched, ranked
+from shared.sequences import ranked
 from shared.text.campaigns.blocks import FEWEST_ANSWERS, UNANSWERED, find_blocks
 from shared.text.stock_replies import declines_to_choose
 
@@ -45,8 +45,7 @@ def record_campaigns(batch: Batch, recipe: Recipe, store: Store, files: Files) -
         for key, marks in (dict.fromkeys(stored, NO_CAMPAIGN) | _marks(campaigns)).items()
         if marks != stored.get(key)
     )
-    for page in batched(updates, documents.PAGE):
-        store.responses.bulk_write(page, ordered=False)
+    documents.update(store.responses, updates)
 
 
 def _blocks(consultation: Consultation, size: int, store: Store) -> list[ClosedBlock]:

@@ -5,9 +5,8 @@ from collections import defaultdict
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from shared.datasets.rows import BadRow
+from shared.datasets.edited import edited_rows
 from shared.datasets.tables import Table
-from shared.datasets.writers import unguard
 from shared.errors import BadInput
 from shared.feedback.model import Consultation, Question, QuestionType, fold
 from shared.feedback.themes.codebook import Entry
@@ -33,11 +32,8 @@ def read_lines(table: Table) -> list[Line]:
     if "theme" not in fields:
         raise BadInput(f"{table.name} needs a `theme` column, and may have `question`, `description` and `examples`.")
     lines = []
-    for row in table:
-        where = f"{table.name}, line {row.line}"
-        if isinstance(row, BadRow):
-            raise BadInput(f"{where}: {row.reason}.")
-        cells = defaultdict(str, zip(fields, map(unguard, row.cells), strict=True))
+    for where, row in edited_rows(table, fields):
+        cells = defaultdict(str, row)
         label, description = " ".join(cells["theme"].split()), cells["description"]
         if not label:
             raise BadInput(f"{where}: the theme has no name. To delete a theme, delete its whole row.")

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
 from shared.sequences import weighed
+from shared.text.arrays import runs
 
 # ASCII letters and digits in lower case, other ASCII as a space, and the bytes of other scripts as they are.
 WORD_BYTES = bytes(code if code > 127 else ord(chr(code).lower()) if chr(code).isalnum() else 32 for code in range(256))
@@ -46,21 +47,16 @@ def shingle(texts: Sequence[str], senders: NDArray[np.int64], width: int, fewest
     while start < filled:
         end = int(keys.searchsorted(keys[min(start + SLICE, filled) - 1] | row_mask, "right"))
         part = keys[start:end]
-        part = part[_changes(part)]
+        part = part[np.concatenate([[True], part[1:] != part[:-1]])]
         owners = (part & row_mask).astype(np.int32)
         sizes += np.bincount(owners, minlength=len(texts))
-        firsts = np.flatnonzero(_changes(part >> row_bits))
-        lengths = np.diff(firsts, append=len(part))
+        firsts, lengths = runs(part >> row_bits)
         kept = np.add.reduceat(senders[owners], firsts) >= fewest
         holders.append(owners[kept.repeat(lengths)])
         counts.append(lengths[kept])
         start = end
     indices, bounds = np.concatenate(holders), np.concatenate(counts).cumsum().astype(np.int32)
     return Shingles(csc_array((np.ones(len(indices), bool), indices, bounds), (len(texts), len(bounds) - 1)), sizes)
-
-
-def _changes(values: NDArray[np.uint64]) -> NDArray[np.bool_]:
-    return np.concatenate([[True], values[1:] != values[:-1]])
 
 
 def _encode(text: str) -> bytes:

@@ -7,8 +7,8 @@ import numpy as np
 
 from shared.sequences import weighed
 from shared.text.analysis import UNKNOWN
+from shared.text.arrays import Flags, Floats, Ints, shares, totals
 from shared.text.neighbours import nearest_others
-from shared.text.novelty.arrays import Flags, Floats, Ints, shares, totals
 from shared.text.novelty.index import Index
 from shared.text.novelty.phrases import Phrases, find_phrases, legibility, new_phrases, subject_weights
 from shared.text.novelty.records import NEAREST, Novelty

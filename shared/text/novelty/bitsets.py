@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shared.text.novelty.arrays import Ints, Keys
+from shared.text.arrays import Ints, Keys
 
 ONE = np.uint64(1)
 # The words of all the sets being added should stay in the processor's cache.

@@ -11,7 +11,7 @@ from typing import Self
 
 import numpy as np
 
-from shared.text.novelty.arrays import Ints, Keys
+from shared.text.arrays import Ints, Keys
 
 ROW_BITS, COUNT_BITS = 22, 6
 MOST_ROWS = (1 << ROW_BITS) - 1

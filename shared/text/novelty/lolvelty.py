@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from shared.text.novelty.arrays import Floats, Ints, Keys, by_row, heaviest, places, ranges, runs, shares
+from shared.text.arrays import Floats, Ints, Keys, by_row, heaviest, places, ranges, runs, shares
 from shared.text.novelty.bitsets import Bitsets
 from shared.text.novelty.index import TERM_MASK, Index, counts_of, pack, rows_of
 from shared.text.novelty.records import NEAREST, Novelty, Shard

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from shared.text.arrays import Flags, Floats, Ints, Keys, by_row, heaviest, runs, shares, totals
 from shared.text.language_rules import words_of
-from shared.text.novelty.arrays import Flags, Floats, Ints, Keys, by_row, heaviest, runs, shares, totals
 from shared.text.novelty.index import TERM_MASK, Index, pack
 from shared.text.novelty.tokens import SIGNS, Tokens, hashes, tokenise
 from shared.text.terms import stop_words

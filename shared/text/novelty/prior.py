@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shared.text.novelty.arrays import Floats, Ints, by_row, heaviest, places, ranges, runs, shares, totals
+from shared.text.arrays import Floats, Ints, by_row, heaviest, places, ranges, runs, shares, totals
 from shared.text.novelty.index import MOST_COUNT, ROW_BITS, Index, counts_of, rows_of
 from shared.text.novelty.phrases import (
     Phrases,

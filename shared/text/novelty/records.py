@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from shared.text.novelty.arrays import Ints
+from shared.text.arrays import Ints
 
 NEAREST = 3
 

@@ -9,7 +9,7 @@ from itertools import count
 import numpy as np
 
 from shared.hashing import digest
-from shared.text.novelty.arrays import Ints, Keys, ranges
+from shared.text.arrays import Ints, Keys, ranges
 
 # Han and Hiragana are written without spaces, and each sign counts as a word.
 SIGNS = "\u3040-\u309f\u3400-\u9fff"
