@@ -15,6 +15,8 @@ def _launch(prefix: Path, workspace: Workspace, port: int) -> Launch:
         "--bind_ip": "127.0.0.1",
         "--port": port,
         "--wiredTigerCacheSizeGB": 1,
+        # The default sets aside 200 MB for the journal of even an empty workspace.
+        "--wiredTigerEngineConfigString": "log=(prealloc=false,file_max=16MB)",
         "--setParameter": "diagnosticDataCollectionEnabled=false",
         # The log would quote slow commands, and with them what respondents wrote.
         "--slowms": 2**31 - 1,
