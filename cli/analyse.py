@@ -29,6 +29,12 @@ def analyse(options: Namespace) -> int:
     tables = [*options.files, *edited.values()]
     for path in tables:
         inputs.check_input(path)
+    if not options.files and (not options.consultation or options.dry_run or options.estimate or options.columns):
+        raise BadInput("Give the export's FILE, or only --consultation ID for one that is stored.")
+    if options.dry_run:
+        from cli.preview import preview
+
+        return preview(options)
     if options.estimate:
         from cli.estimate import print_estimate
 
@@ -107,7 +113,7 @@ def _execute(workspace: Workspace, job: dict[str, Any], out: Path, workers: int 
     inputs.clear_uploads(workspace)
     if job["index"]:
         say("The index is stored. `hemicycle up` serves it.")
-    conclude(record, out)
+    conclude(record, consultation.responses, out)
     return 3 if record["result"] == "PARTIAL" else 0
 
 

@@ -10,20 +10,27 @@ from cli.terminal import say
 MOST_LISTED = 10
 
 
-def conclude(record: dict[str, Any], out: Path) -> None:
+def conclude(record: dict[str, Any], responses: int, out: Path) -> None:
+    """`responses` counts those that the consultation now holds."""
     say(
         f"Consultation {record['consultations'][0]}: {record['responses_read']:,} responses read,"
         f" {record['responses_analysed']:,} analysed, {record['responses_set_aside']:,} set aside;"
         f" {record['answers']:,} answers, {record['number_items']:,} of them new or changed."
     )
-    reasons = Counter(row["reason"] for row in _rows(out / "set-aside.csv"))
+    if withdrawn := sum(found["withdrawn"] for found in record.get("imports", [])):
+        say(f"Stored responses that these files withdrew: {withdrawn:,}.")
+    if record.get("imports") and (earlier := responses - record["responses_analysed"]):
+        say(f"The outputs also cover {earlier:,} stored responses that these files lack; --replace withdraws them.")
+    set_aside = _rows(out / "set-aside.csv") if record.get("imports") else []
+    reasons = Counter(row["reason"] for row in set_aside)
     for reason, count in reasons.most_common(MOST_LISTED):
         say(f"Set aside, {count:,}: {reason}. Lines are in {out / 'set-aside.csv'}.")
-    if any("same id" in reason for reason in reasons):
+    if repeated := sorted({row["feedback_id"] for row in set_aside if "same id" in row["reason"]}):
+        say(f"Repeated ids: {_listed(repeated)}.")
         say("If rows with one id are different people, give the id column the role `ignore` with --columns.")
     _report_attachments(record, out)
     _report_findings(record, out)
-    guesses = (guess for found in record["imports"] for guess in found["guesses"])
+    guesses = (guess for found in record.get("imports", []) for guess in found["guesses"])
     for message in *guesses, *record.get("problems", []), *filter(None, [record.get("notice")]):
         say(message)
     if not record["models"]["translator"]:
@@ -43,7 +50,7 @@ def _report_attachments(record: dict[str, Any], out: Path) -> None:
         say(
             f"  {row['name']} of response {row['feedback_id']} cannot be read: {row['problem'] or 'its reader failed'}."
         )
-    if unclaimed := sum(found["unclaimed_files"] for found in record["imports"]):
+    if unclaimed := sum(found["unclaimed_files"] for found in record.get("imports", [])):
         say(f"Files in the attachments folder that no response could be matched with: {unclaimed:,}.")
 
 
@@ -55,8 +62,11 @@ def _report_findings(record: dict[str, Any], out: Path) -> None:
     elif "earlier_run" in record.get("themes_from", {}):
         say("Answers joined the themes of an earlier run. --rediscover finds them anew.")
     if unknown := record.get("unknown_examples"):
-        listed = ", ".join(sorted(unknown)[:MOST_LISTED]) + (", …" if len(unknown) > MOST_LISTED else "")
-        say(f"These examples in the codebook have no answer to their question, and are left out: {listed}.")
+        say(f"Examples in the codebook that have no answer to their question are left out: {_listed(sorted(unknown))}.")
+
+
+def _listed(ids: list[str]) -> str:
+    return ", ".join(ids[:MOST_LISTED]) + (", …" if len(ids) > MOST_LISTED else "")
 
 
 def _rows(path: Path) -> list[dict[str, str]]:

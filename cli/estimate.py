@@ -2,21 +2,17 @@
 
 import os
 from argparse import Namespace
-from contextlib import suppress
-from pathlib import Path
+from contextlib import nullcontext, suppress
 
 from cli.inputs import attachment_files
+from cli.preview import prepared_files
 from shared.application import recipe_for
 from shared.config import Settings
-from shared.datasets.tables import Table
 from shared.documents.extraction import extract_text
 from shared.documents.limits import MAX_BYTES, Unreadable
 from shared.feedback.attachments.matching import Supply, name_key
-from shared.feedback.columns import apply_overrides, infer_columns, place_questions
 from shared.feedback.estimating import estimate
-from shared.feedback.export import Export
 from shared.feedback.model import QuestionType
-from shared.feedback.overrides import read_overrides
 from shared.feedback.reading import Response
 from shared.feedback.texts import Text
 from shared.text.language import LocalDetector
@@ -49,24 +45,23 @@ def print_estimate(options: Namespace) -> int:
 
 def _read_texts(options: Namespace) -> tuple[dict[str, str | None], dict[str, str | None]]:
     """The answers and the attachments, each with the export's own translation."""
-    export = Export([Table(path, path.name) for path in options.files])
-    inferred = infer_columns(export.headers, export.profiles, [])
-    overrides = read_overrides(Table(options.columns, options.columns.name), inferred) if options.columns else []
-    columns = apply_overrides(inferred, overrides, export.keys)
-    questions = place_questions(columns, export.profiles, [])
-    open_ones = {question.order for question in questions.values() if question.type == QuestionType.FREE_TEXT}
-    reading = export.read(columns, questions, options.date_order or "dmy", set())
-    files: dict[str, Path] = attachment_files(options.attachments) if options.attachments else {}
-    supply = Supply(files, ((key, list(map(name_key, names))) for key, names in reading.named_files()))
     answers: dict[str, str | None] = {}
     attachments: dict[str, str | None] = {}
-    for response in reading.responses():
-        if isinstance(response, Response):
+    folder = attachment_files(options.attachments) if options.attachments else {}
+    with prepared_files(options, lambda _: None) as (download, export, prepared):
+        open_ones = {row.order for row in prepared.questions.values() if row.type == QuestionType.FREE_TEXT}
+        reading = export.read(prepared.columns, prepared.questions, options.date_order or "dmy", set())
+        claims = ((key, list(map(name_key, names))) for key, names in reading.named_files())
+        supply = Supply({*folder, *download.uploads}, claims)
+        for response in (row for row in reading.responses() if isinstance(row, Response)):
             for order in open_ones.intersection(response.answers):
                 text = response.answers[order]
                 answers[text] = answers.get(text) or response.translations.get(order)
             for name in filter(None, supply.find(response.feedback_id, [upload.name for upload in response.uploads])):
-                if files[name].stat().st_size <= MAX_BYTES:
-                    with suppress(Unreadable):
-                        attachments[response.mask(extract_text(files[name], None))] = None
+                with (
+                    suppress(Unreadable),
+                    nullcontext(folder[name]) if name in folder else download.uploads[name]() as path,
+                ):
+                    if path.stat().st_size <= MAX_BYTES:
+                        attachments[response.mask(extract_text(path, None))] = None
     return answers, attachments

@@ -7,7 +7,7 @@ from tempfile import TemporaryFile
 
 from cli.local.workspace import Workspace
 from cli.terminal import printable
-from shared.datasets.rows import MAX_FILE_BYTES
+from shared.datasets.rows import MAX_ARCHIVE_BYTES, MAX_FILE_BYTES, check_size
 from shared.errors import BadInput
 from shared.feedback import keys
 
@@ -20,8 +20,7 @@ def check_input(path: Path) -> None:
         raise BadInput(f"{path} does not exist.")
     if path.is_dir():
         raise BadInput(f"{path} is a folder, not a file.")
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise BadInput(f"{path} is larger than 1 GiB; split it into several files.")
+    check_size(path, str(path), MAX_ARCHIVE_BYTES if path.suffix.lower() == ".zip" else MAX_FILE_BYTES)
 
 
 def prepare_output(out: Path, data: list[Path]) -> None:

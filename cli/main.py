@@ -34,7 +34,7 @@ def build_parser() -> ArgumentParser:
         return added
 
     analyse = command("analyse", "cli.analyse", "turn a consultation's export into a report and data files")
-    analyse.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a table with a row for each response")
+    analyse.add_argument("files", nargs="*", type=Path, metavar="FILE", help="an export, as it was downloaded")
     analyse.add_argument("--out", type=Path, metavar="DIR", help="the folder for the outputs")
     analyse.add_argument("--consultation", metavar="ID", help="a later export under the same id adds and updates")
     analyse.add_argument("--replace", action="store_true", help="withdraw stored responses that these files lack")
@@ -53,7 +53,9 @@ def build_parser() -> ArgumentParser:
         "--translate", choices=["quotes", "all"], help="what the local model translates (default: quotes)"
     )
     analyse.add_argument("--translation-model", metavar="NAME", help="an OPUS-MT or T5 model on the hub, or its folder")
-    analyse.add_argument("--estimate", action="store_true", help="only print the calls and list price of a run on AWS")
+    trial = analyse.add_mutually_exclusive_group()
+    trial.add_argument("--dry-run", action="store_true", help="only show how the files are read, and write columns.csv")
+    trial.add_argument("--estimate", action="store_true", help="only print the calls and list price of a run on AWS")
     resume = command("resume", "cli.analyse", "finish the last run, if it was interrupted or failed")
     resume.add_argument("--out", type=Path, metavar="DIR", help="another folder than that run's")
     novelty = command("novelty", "cli.novelty", "score how new each text of a table is, as JSON Lines on stdout")

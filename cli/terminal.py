@@ -1,7 +1,7 @@
 """What the command shows while it works. All of it goes to stderr."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -35,15 +35,22 @@ def say(message: str) -> None:
 
 
 def show_columns(columns: Sequence["Column"]) -> None:
-    numbers = {column.key: number for number, column in enumerate(columns, 1)}
     say("Columns (to change a role, edit columns.csv and pass it to --columns):")
+    for line in column_lines(columns):
+        say(line)
+
+
+def column_lines(columns: Sequence["Column"], filled: Mapping[str, int] | None = None) -> Iterator[str]:
+    """`filled` has the number of cells that are not empty, by column key."""
+    numbers = {column.key: number for number, column in enumerate(columns, 1)}
     for number, column in enumerate(columns, 1):
         header, half = column.header, HEADER_WIDTH // 2
         if len(header) > HEADER_WIDTH:
             header = f"{header[: half - 1]}…{header[-half:]}"
         remarks = [f"follows {numbers[column.parent]}"] if column.parent else []
         remarks += ["your choice"] if column.chosen else []
-        say(f"{number:4}  {column.role.value:17} {header}" + (f"  ({', '.join(remarks)})" if remarks else ""))
+        count = f"{filled.get(column.key, 0):8,} filled  " if filled else ""
+        yield f"{number:4}  {column.role.value:17} {count}{header}" + (f"  ({', '.join(remarks)})" if remarks else "")
 
 
 class Progress:

@@ -17,6 +17,8 @@ NUMERIC = re.compile(r"(?<![\d./-])(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{2}|\d{4})(
 # Days since 1900, as spreadsheets store them: from 1982 to 2064.
 SERIAL = re.compile(r"[345]\d{4}([.,]\d+)?")
 ISO = re.compile(r"\d{4}-\d\d-\d\d($|[T ])")
+YEAR_FIRST = re.compile(r"(\d{4})[./-](\d\d)[./-](\d\d)(?:[ _](\d\d[:-]\d\d[:-]\d\d))?")
+YEAR_LAST = re.compile(r"(\d\d?)[./-](\d\d?)[./-](\d{4})(?: (\d\d:\d\d(?::\d\d)?))?")
 WORD = re.compile(r"[^\W\d_]+\.?")
 SERIAL_ORIGIN = datetime(1899, 12, 30, tzinfo=UTC)
 ZONE_HOURS = {"CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "WEST": 1, "BST": 1, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5}
@@ -63,14 +65,24 @@ def parse_date(value: str, order: DateOrder) -> datetime | None:
     """In UTC, which a value with no zone is taken to be. None unless the value has a year, a month and a day."""
     if SERIAL.fullmatch(value):
         return SERIAL_ORIGIN + timedelta(seconds=round(float(value.replace(",", ".")) * 86400))
-    if ISO.match(value):
+    if ISO.match(iso := _as_iso(value, order)):
         # A hundred times faster than the general parser.
         with suppress(ValueError, OverflowError):
-            moment = datetime.fromisoformat(value)
+            moment = datetime.fromisoformat(iso)
             return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
     # The parser would read "GMT+1" as POSIX does, which is an hour west.
     value = re.sub(r"\s?(GMT|UTC)(?=[+-])", "", value)
     return _parse(value, order) or _parse(WORD.sub(_in_english, value), order)
+
+
+def _as_iso(value: str, order: DateOrder) -> str:
+    """The spellings of the portals, which come by the hundred thousand."""
+    if found := YEAR_FIRST.fullmatch(value):
+        return f"{found[1]}-{found[2]}-{found[3]} {(found[4] or '00:00').replace('-', ':')}"
+    if found := YEAR_LAST.fullmatch(value):
+        day, month = found.group(1, 2) if order == "dmy" else found.group(2, 1)
+        return f"{found[3]}-{month:0>2}-{day:0>2} {found[4] or '00:00'}"
+    return value
 
 
 def _in_english(word: re.Match[str]) -> str:

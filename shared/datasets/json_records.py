@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 from shared.datasets.decoding import read_lines
 from shared.datasets.rows import BadRow, Row, filled
@@ -19,6 +20,8 @@ BETWEEN_ITEMS = re.compile(r"\s*,?\s*")
 SURROGATE = re.compile("[\ud800-\udfff]")
 # Numbers keep their spelling: 2503.10 and 2503.1 are different ids.
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
+# Gives the records that an object holds, if it is a page of an API's reply.
+Unwrap = Callable[[dict[str, Any]], list[object] | None]
 
 
 class Number(str):
@@ -35,13 +38,16 @@ def is_json(start: bytes) -> bool:
 class JsonRecords:
     """`header` has every key, in the order in which they appear. A nested value is a cell of JSON text."""
 
-    def __init__(self, path: Path, name: str) -> None:
+    def __init__(self, path: Path, name: str, unwrap: Unwrap | None = None) -> None:
+        self.unwrap = unwrap
         self.path = path
         self.name = name
         with path.open("rb") as file:
             start = file.read(OPENING_BYTES)
         self.encoding = json.detect_encoding(start)
-        self.array = start.decode(self.encoding, errors="replace").lstrip().startswith("[")
+        opening = start.decode(self.encoding, errors="replace").lstrip()
+        self.array = opening.startswith("[")
+        self.indented = bool(unwrap and re.match(r"{[ \t]*[\r\n]", opening))
         self.header = list({key: None for _, value in self._values() if isinstance(value, dict) for key in value})
         if not self.header:
             raise BadInput(f"{name} {NO_RECORDS}")
@@ -54,9 +60,14 @@ class JsonRecords:
                 yield Row(line, cells)
 
     def _values(self) -> Iterator[tuple[int, object]]:
-        if self.array:
-            return array_items(read_lines(self.path, self.name, self.encoding, BLOCK), self.name, DECODER)
-        return line_items(read_lines(self.path, self.name, self.encoding), DECODER)
+        if self.array or self.indented:
+            blocks = read_lines(self.path, self.name, self.encoding, BLOCK)
+            values = array_items(blocks if self.array else chain("[", blocks, "]"), self.name, DECODER)
+        else:
+            values = line_items(read_lines(self.path, self.name, self.encoding), DECODER)
+        for line, value in values:
+            records = self.unwrap(value) if self.unwrap and isinstance(value, dict) else None
+            yield from ((line, record) for record in ([value] if records is None else records))
 
 
 def line_items(lines: Iterable[str], decoder: json.JSONDecoder, first: int = 1) -> Iterator[tuple[int, object]]:

@@ -1,10 +1,15 @@
 """What every table reader yields."""
 
+from pathlib import Path
 from typing import Literal, NamedTuple
+
+from shared.errors import BadInput
 
 DateOrder = Literal["dmy", "mdy"]
 
 MAX_FILE_BYTES = 2**30
+# An export with its uploads: what Lambda's disk can hold beside the rows.
+MAX_ARCHIVE_BYTES = 8 * 2**30
 MAX_CELL_CHARACTERS = 1_000_000
 MAX_COLUMNS = 5000
 MAX_NESTING = 100
@@ -28,6 +33,11 @@ class Row(NamedTuple):
 class BadRow(NamedTuple):
     line: int
     reason: str
+
+
+def check_size(path: Path, name: str, most: int = MAX_FILE_BYTES) -> None:
+    if path.stat().st_size > most:
+        raise BadInput(f"{name} is larger than {most // 2**30} GiB; split it into several files.")
 
 
 def filled(cells: list[str]) -> int:

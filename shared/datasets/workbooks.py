@@ -1,4 +1,4 @@
-"""XLSX, XLS and ODS workbooks that hold one table."""
+"""XLSX, XLS and ODS workbooks."""
 
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
@@ -7,38 +7,43 @@ from pathlib import Path
 from typing import cast
 from zipfile import BadZipFile, ZipFile
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from shared.datasets.rows import MAX_FILE_BYTES, Row, is_blank
 from shared.errors import BadInput
 
 ZIP = b"PK\x03\x04"
 SIGNATURES = (ZIP, b"\xd0\xcf\x11\xe0")
-ONE_SHEET = "save the one with the responses on its own"
 
 
-class Workbook:
-    def __init__(self, path: Path, name: str, sheet: str | None = None, advice: str = ONE_SHEET) -> None:
-        """`sheet` is a name or a number from 1. `advice` is for a user whose workbook has several."""
-        try:
-            with path.open("rb") as file:
-                if file.read(4) == ZIP and sum(row.file_size for row in ZipFile(file).infolist()) > MAX_FILE_BYTES:
-                    raise BadInput(f"{name} unpacks to more than 1 GiB; split it into several files.")
-                file.seek(0)
-                book = CalamineWorkbook.from_filelike(file)
-            every = (book.get_sheet_by_name(title, load_merged_cells=False) for title in _titles(book, name, sheet))
-            sheets = [each for each in every if each.height]
-        except (CalamineError, BadZipFile):
-            raise BadInput(f"{name} is a binary file, not a table in CSV, XLSX, XLS or ODS.") from None
-        if len(sheets) > 1:
-            names = ", ".join(each.name for each in sheets)
-            raise BadInput(f"{name} has several sheets ({names}); {advice}.")
+def read_sheets(path: Path, name: str, sheet: str | None = None, *, hidden: bool = True) -> list[CalamineSheet]:
+    """Those that have content. `sheet` is a name or a number from 1."""
+    try:
+        with path.open("rb") as file:
+            if file.read(4) == ZIP and sum(row.file_size for row in ZipFile(file).infolist()) > MAX_FILE_BYTES:
+                raise BadInput(f"{name} unpacks to more than 1 GiB; split it into several files.")
+            file.seek(0)
+            book = CalamineWorkbook.from_filelike(file)
+        shown = {each.name for each in book.sheets_metadata if hidden or each.visible == SheetVisibleEnum.Visible}
+        titles = [title for title in _titles(book, name, sheet) if title in shown]
+        return [each for title in titles if (each := book.get_sheet_by_name(title, load_merged_cells=False)).height]
+    except (CalamineError, BadZipFile):
+        raise BadInput(f"{name} is a binary file, not a table in CSV, XLSX, XLS or ODS.") from None
+
+
+def only_sheet(titles: list[str], name: str, advice: str) -> None:
+    if len(titles) > 1:
+        raise BadInput(f"{name} has several sheets ({', '.join(titles)}); {advice}.")
+
+
+class SheetRows:
+    def __init__(self, *sheets: CalamineSheet) -> None:
         self.sheets = sheets
 
     def __iter__(self) -> Iterator[Row]:
         for sheet in self.sheets:
             for number, values in enumerate(sheet.iter_rows(), 1):
-                cells = [cell_text(value) for value in values]
+                cells = [value if type(value) is str else cell_text(value) for value in values]
                 if not is_blank(cells):
                     yield Row(number, cells)
 

@@ -1,49 +1,65 @@
 """Giving each column of an export its role, and each question its place in the consultation."""
 
-import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from shared.errors import BadInput
-from shared.feedback.model import DAMAGED, Column, Metadata, Question, QuestionType, Role, fold, split_choices
+from shared.feedback.choices import find_whole, name_matrices
+from shared.feedback.model import Column, Metadata, Question, QuestionType, Role, fold
 from shared.feedback.profiles import Profile
-from shared.feedback.question_types import (
-    MOST_CHOICES,
-    SEPARATORS,
-    find_separator,
-    infer_type,
-    is_follow_up,
-)
+from shared.feedback.question_types import MOST_CHOICES, SEPARATORS, find_separator, infer_type, is_follow_up
 from shared.feedback.roles import PERSONAL, metadata_role
+from shared.feedback.sources.source import Declared
 
-REPEATABLE = (Metadata.NAME, Metadata.CONTACT, Metadata.TRANSLATION, Metadata.IGNORE)
+# A questionnaire that branches asks citizens and organisations about privacy in a column each.
+REPEATABLE = (Metadata.NAME, Metadata.CONTACT, Metadata.PRIVACY, Metadata.TRANSLATION, Metadata.IGNORE)
+UNDECLARED = Declared()
 
 
 def infer_columns(
-    headers: Mapping[str, str], profiles: Mapping[str, Profile], known: Sequence[Question], last: Sequence[Column] = ()
+    headers: Mapping[str, str],
+    profiles: Mapping[str, Profile],
+    known: Sequence[Question],
+    last: Sequence[Column] = (),
+    declared: Mapping[str, Declared] = {},
 ) -> list[Column]:
-    """A known question stays one, and keeps a type that was inferred from more answers than this export has.
+    """A known question stays one, unless its source says otherwise.
 
     A column that was found to be personal in the `last` import stays so, whatever it holds now.
     """
     personal = {column.key: column.role for column in last if column.role in PERSONAL and not column.chosen}
     earlier = {question.key: question for question in known}
+    keys = list(headers)
     columns: list[Column] = []
     parent = None
     for key, header in headers.items():
-        profile = profiles[key]
-        role: Role | None = None if key in earlier else personal.get(key) or metadata_role(header, profile)
-        if role is None:
-            question = earlier.get(key)
-            role = question.type if question and question.evidence > profile.answers else infer_type(header, profile)
-        column = Column(key=key, header=header or f"Column {len(columns) + 1}", role=role)
-        if isinstance(role, QuestionType):
-            if role == QuestionType.FREE_TEXT and is_follow_up(header):
-                column.parent = parent
-            else:
-                parent = key
+        profile, given = profiles[key], declared.get(key, UNDECLARED)
+        role: Role | None = given.role if isinstance(given.role, Metadata) else None
+        if not role and key not in earlier:
+            role = personal.get(key) or metadata_role(header, profile, asked=given.role is not None)
+        column = Column(
+            key=key,
+            header=header or f"Column {len(columns) + 1}",
+            role=role or _question_type(header, profile, given, earlier.get(key)),
+        )
+        if given.parent is not None:
+            column.parent = keys[given.parent]
+        elif column.role == QuestionType.FREE_TEXT and is_follow_up(header):
+            column.parent = parent
+        if isinstance(column.role, QuestionType) and not (
+            column.role == QuestionType.FREE_TEXT and is_follow_up(header)
+        ):
+            parent = key
         columns.append(column)
     return columns
+
+
+def _question_type(header: str, profile: Profile, given: Declared, known: Question | None) -> Role:
+    """A type that was inferred from more answers than this export has is kept."""
+    if len(given.choices) > MOST_CHOICES:
+        return QuestionType.FREE_TEXT
+    if given.role and (given.listed or not known or known.type != QuestionType.MULTIPLE_CHOICE):
+        return given.role
+    return known.type if known and (known.listed or known.evidence > profile.answers) else infer_type(header, profile)
 
 
 def apply_overrides(
@@ -71,7 +87,10 @@ def apply_overrides(
 
 
 def place_questions(
-    columns: Sequence[Column], profiles: Mapping[str, Profile], known: Sequence[Question]
+    columns: Sequence[Column],
+    profiles: Mapping[str, Profile],
+    known: Sequence[Question],
+    declared: Mapping[str, Declared],
 ) -> dict[str, Question]:
     """This export's questions by key. A known question keeps its order, and a new one comes last."""
     earlier = {question.key: question for question in known}
@@ -80,43 +99,43 @@ def place_questions(
     for column in columns:
         if not isinstance(column.role, QuestionType):
             continue
-        profile, before = profiles[column.key], earlier.get(column.key)
+        profile, before, given = profiles[column.key], earlier.get(column.key), declared.get(column.key, UNDECLARED)
         if not before:
             last += 1
-        question = Question(
+        questions[column.key] = question = Question(
             key=column.key,
-            order=before.order if before else f"{last:03}",
+            order=given.order or (before.order if before else f"{last:03}"),
             header=column.header,
             type=column.role,
             parent=column.parent,
+            matrix=given.matrix or (before.matrix if before else None),
             evidence=max(profile.answers, before.evidence if before else 0),
         )
-        if column.role == QuestionType.MULTIPLE_CHOICE:
-            question.separator = (before and before.separator) or find_separator(column.header, profile)
-            question.separator = question.separator or _commonest_separator(profile)
         if column.role.closed:
-            distinct = {fold(part) for value in profile.values for part in split_choices(value, question.separator)}
-            # Every index document lists all of its question's choices.
-            if len(distinct) > MOST_CHOICES:
-                raise BadInput(f"“{column.header}” has over {MOST_CHOICES} different answers; make it FREE_TEXT.")
-        questions[column.key] = question
+            _settle_choices(question, profile, given, before)
+    name_matrices(list(questions.values()))
     return questions
 
 
-def list_choices(values: Counter[str], separator: str) -> list[str]:
-    """Each choice in its commonest spelling, with numbers in their natural order."""
-    spellings: Counter[str] = Counter()
-    for value, count in values.items():
-        if value not in DAMAGED:
-            for part in split_choices(value, separator):
-                spellings[" ".join(part.split())] += count
-    usual = {fold(text): text for text in sorted(spellings, key=lambda text: (spellings[text], text.istitle(), text))}
-    return [usual[key] for key in sorted(usual, key=_natural)]
-
-
-def _natural(text: str) -> tuple[float, str]:
-    number = re.match(r"-?\d{1,9}(\.\d+)?", text)
-    return float(number[0]) if number else float("inf"), text
+def _settle_choices(question: Question, profile: Profile, given: Declared, before: Question | None) -> None:
+    listed = given.choices if given.listed else before.choices if before and before.listed else []
+    question.choices, question.listed = list(filter(None, listed)), bool(listed)
+    if question.type == QuestionType.MULTIPLE_CHOICE:
+        separator = (before and before.separator) or given.separator or find_separator(question.header, profile)
+        question.separator = separator or _commonest_separator(profile)
+        # A later export may be too small to show what an earlier one did.
+        fewer = before and before.evidence > profile.answers and not given.choices
+        whole = (
+            before.whole
+            if before and fewer
+            else find_whole(profile.values, question.separator, given.choices or listed)
+        )
+        question.whole = find_whole(
+            [], question.separator, [*whole, *(before.whole if before and given.choices else ())]
+        )
+    # Every index document lists all of its question's choices.
+    if len({fold(part) for value in profile.values for part in question.split(value)}) > MOST_CHOICES:
+        raise BadInput(f"“{question.header}” has over {MOST_CHOICES} different answers; make it FREE_TEXT.")
 
 
 def _commonest_separator(profile: Profile) -> str:

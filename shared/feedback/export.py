@@ -1,31 +1,34 @@
-"""An export: one or more tables with a row for each response, and what their columns hold."""
+"""An export: one or more sources with a row for each response, and what their columns hold."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from shared.datasets.rows import DateOrder, Row
-from shared.datasets.tables import Table
-from shared.feedback.model import Column, Question
+from shared.feedback.model import CONSULTATION_ID, About, Column, Question
 from shared.feedback.overrides import column_keys
 from shared.feedback.profiles import Profile
 from shared.feedback.reading import Reading, RowReader
+from shared.feedback.sources.source import Declared, Source
 from shared.hashing import digest
 from shared.sequences import batched
 
 
 class Export:
-    def __init__(self, tables: Sequence[Table]) -> None:
-        self.tables = tables
-        self.keys = [column_keys(table.header) for table in tables]
+    """`declared` is by column key, and has a parent as a position in `headers`."""
+
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self.sources = sources
+        self.keys = [column_keys(source.header) for source in sources]
         self.headers: dict[str, str] = {}
+        self.declared: dict[str, Declared] = {}
         self.profiles: dict[str, Profile] = defaultdict(Profile)
         self.rows = 0
         total = 0
-        for table, keys in zip(tables, self.keys, strict=True):
-            for key, header in zip(keys, table.header, strict=True):
-                self.headers.setdefault(key, header)
+        for source, keys in zip(sources, self.keys, strict=True):
+            self._add_columns(source, keys)
             total += int(digest(*keys), 16)
-            for page in batched(table, 2000):
+            for page in batched(source, 2000):
                 self.rows += len(page)
                 rows = [row.cells for row in page if isinstance(row, Row)]
                 total += sum(int(digest(*cells), 16) for cells in rows)
@@ -33,6 +36,10 @@ class Export:
                     self.profiles[key].add(Counter(cells))
         # A sum, so that the order of rows and files makes no difference.
         self.content_id = digest(str(total), size=6)
+        self.kind = max((source.kind for source in sources), key=lambda kind: (kind != "TABLE", kind))
+        first = sources[0].about
+        agreed = all(source.about.id == first.id for source in sources) and CONSULTATION_ID.fullmatch(first.id or "")
+        self.about = first if agreed else About()
 
     def read(
         self,
@@ -45,7 +52,22 @@ class Export:
         by_key = {column.key: column for column in columns}
         return Reading(
             [
-                RowReader(table, [by_key[key] for key in keys], questions, self.profiles, date_order, anonymous)
-                for table, keys in zip(self.tables, self.keys, strict=True)
+                RowReader(source, [by_key[key] for key in keys], questions, self.profiles, date_order, anonymous)
+                for source, keys in zip(self.sources, self.keys, strict=True)
             ]
         )
+
+    def notes(self) -> list[str]:
+        return [f"{source.name}: {note}" for source in self.sources for note in source.notes]
+
+    def _add_columns(self, source: Source, keys: list[str]) -> None:
+        for key, header in zip(keys, source.header, strict=True):
+            self.headers.setdefault(key, header)
+        places = {key: at for at, key in enumerate(self.headers)}
+        for at, declared in source.declared.items():
+            parent = None if declared.parent is None else places[keys[declared.parent]]
+            earlier = self.declared.setdefault(keys[at], replace(declared, parent=parent))
+            # One part of an export may show choices that another does not, or several in a cell.
+            if declared.choices and not earlier.listed:
+                earlier.choices = sorted({*earlier.choices, *declared.choices})
+                earlier.role = min(filter(None, (earlier.role, declared.role)), default=None)

@@ -24,17 +24,19 @@ USER_TYPES = {
 # DORIS cut answers at this size and flagged them. The flag stays, though the text is analysed whole.
 LONG_TEXT_BYTES = 5000
 EXCERPT_CHARACTERS = 2000
+FROM_SOURCE = ("author_email", "author_name", "end_date", "start_date", "type", "units")
 
 
 class IndexDocuments:
     """Every document has every field, with null where one does not apply."""
 
     def __init__(self, consultation: Consultation) -> None:
-        title = consultation.title or consultation.id
+        title, about = consultation.title or consultation.about.short_name or consultation.id, consultation.about
         shared: Document = {"_id": None, **dict.fromkeys(FIELDS), "themes": []} | {
             "consultation_id": consultation.id,
             "consultation_kind": consultation.kind,
-            "consultation_short_name": consultation.id,
+            "consultation_short_name": about.short_name or consultation.id,
+            **{f"consultation_{name}": getattr(about, name) for name in FROM_SOURCE},
             "consultation_title_kw": title,
             "consultation_title_t": title,
             "consultation_title_url": title,

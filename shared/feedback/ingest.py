@@ -1,5 +1,6 @@
 """The ingest step: from files in the processing bucket to stored consultations."""
 
+import re
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
@@ -19,7 +20,7 @@ from shared.feedback.themes.codebook import Entry, forget_themes, store_codebook
 from shared.hashing import digest
 
 # Raise this when the same file would be read differently, so that it is read again.
-READER_VERSION = "2"
+READER_VERSION = "3"
 
 
 def ingest(run: Run, given: object, store: Store, files: Files, bucket: Files) -> None:
@@ -32,11 +33,12 @@ def ingest(run: Run, given: object, store: Store, files: Files, bucket: Files) -
         raise BadInput(f"The run's input is not valid at {list(first['loc'])}: {first['msg']}.") from None
     if options.codebook and options.rediscover:
         raise BadInput("Give a codebook, or ask for the themes to be found again, but not both.")
-    if options.files or options.codebook or options.rediscover:
+    if options.files or options.consultation or options.codebook or options.rediscover:
         _ingest_named(run, options, store, files, bucket)
         return
     if options != RunInput():
         raise BadInput("Options need `files` to apply to.")
+    _ingest_documents(run, None, store, files, bucket)
     waiting = files.versions(keys.INTAKE)
     seen = documents.fetch(store.intake, waiting)
     for key, version in waiting.items():
@@ -47,7 +49,9 @@ def ingest(run: Run, given: object, store: Store, files: Files, bucket: Files) -
         # Files that come later are matched against the consultation's latest export.
         beside = str([item for item in waiting.items() if prefix and item[0].startswith(prefix)])
         record = seen.get(key, {})
-        latest = store.find_consultation({"_id": folder, "last_import.files": PurePosixPath(key).name})
+        # A table in an archive is named after both.
+        name = re.compile(f"^{re.escape(PurePosixPath(key).name)}(/|$)")
+        latest = store.find_consultation({"_id": folder, "last_import.files": name})
         if record.get("version") != version or (latest and record.get("attachments") != digest(beside)):
             try:
                 options = RunInput(files=[key], consultation=folder if slash else None, attachments=prefix)
@@ -58,14 +62,17 @@ def ingest(run: Run, given: object, store: Store, files: Files, bucket: Files) -
 
 
 def _ingest_named(run: Run, options: RunInput, store: Store, files: Files, bucket: Files) -> None:
-    """A codebook can also be given alone, for a consultation that is stored."""
+    """A consultation that is stored, or that an ETL has written, needs no files."""
     settle = _read_codebook(options.codebook, files) if options.codebook else None
+    if not options.files and options.consultation:
+        _ingest_documents(run, options.consultation, store, files, bucket)
     if options.files:
         run.note_import(consultation := _ingest_files(options, store, files, bucket))
     elif stored := store.find_consultation({"_id": options.consultation, "importing": False}):
         consultation = stored
     else:
-        raise BadInput("Without `files`, `consultation` has to name one that is stored.")
+        problems = run.record().get("problems") or ["Without files, the consultation has to be one that is stored."]
+        raise BadInput(problems[0])
     if settle:
         known = {row["feedback_id"] for row in store.scan(store.responses, consultation.id, ["feedback_id"])}
         store_codebook(consultation, settle(consultation, known), store)
@@ -98,34 +105,49 @@ def _ingest_files(options: RunInput, store: Store, files: Files, bucket: Files) 
         contents = [f"{PurePosixPath(key).name} {checksum(path)}" for key, path in paths.items()]
         contents.append(str(files.versions(options.attachments) if options.attachments else None))
         fingerprint = digest(READER_VERSION, settings, str(len(options.files)), *contents)
-        known = store.find_consultation({"last_import.fingerprint": fingerprint, "importing": False})
-        if known and {keys.output(known.id, name) for name in keys.FROM_IMPORT} <= set(
-            files.versions(keys.output(known.id))
-        ):
-            return known
-        return _import(options, paths, fingerprint, store, files, bucket)
+        return _imported(fingerprint, store, files) or _import_files(options, paths, fingerprint, store, files, bucket)
 
 
-def _import(
+def _imported(fingerprint: str, store: Store, files: Files) -> Consultation | None:
+    known = store.find_consultation({"last_import.fingerprint": fingerprint, "importing": False})
+    present = files.versions(keys.output(known.id)) if known else {}
+    return known if known and all(keys.output(known.id, name) in present for name in keys.FROM_IMPORT) else None
+
+
+def _import_files(
     options: RunInput, paths: dict[str, Path], fingerprint: str, store: Store, files: Files, bucket: Files
 ) -> Consultation:
     # Loading the readers takes longer than all else that an unchanged file needs.
     from shared.datasets.tables import Table
-    from shared.datasets.writers import write_csv
     from shared.feedback.attachments.storing import Uploads
-    from shared.feedback.importing import import_export
-    from shared.feedback.overrides import write_columns
+    from shared.feedback.importing import import_sources
+    from shared.feedback.sources.recognising import open_download
 
-    tables = {key: Table(path, PurePosixPath(key).name) for key, path in paths.items()}
-    uploads = Uploads(files, options.attachments or "", bucket, store)
-    overrides = tables[options.columns] if options.columns else None
-    consultation, set_aside = import_export(
-        [tables[key] for key in options.files], overrides, options, fingerprint, uploads, store
-    )
-    with files.writing(keys.output(consultation.id, "set-aside.csv")) as path:
-        write_csv(path, ["file", "line", "reason", "feedback_id"], (row[:4] for row in set_aside))
-    with files.writing(keys.output(consultation.id, "columns.csv")) as path:
-        write_columns(path, consultation.last_import.columns if consultation.last_import else [])
-    consultation.importing = False
-    store.save(consultation)
-    return consultation
+    overrides = Table(paths[options.columns], PurePosixPath(options.columns).name) if options.columns else None
+    with ExitStack() as stack:
+        download = open_download([(paths[key], PurePosixPath(key).name) for key in options.files], stack)
+        uploads = Uploads(files, options.attachments or "", bucket, store, download.uploads)
+        return import_sources(download.sources, overrides, options, fingerprint, uploads, store)
+
+
+def _ingest_documents(run: Run, only: str | None, store: Store, files: Files, bucket: Files) -> None:
+    """What an ETL has written. The documents that cannot be read stay where they are."""
+    from shared.feedback.attachments.storing import Uploads
+    from shared.feedback.importing import import_sources
+    from shared.feedback.sources.etl import deliveries
+
+    for delivery, ids in deliveries(store):
+        try:
+            if isinstance(delivery, BadInput):
+                raise delivery
+            key = delivery.consultation_id
+            if only in (None, key) and (ids or store.find_consultation({"_id": key})):
+                source = delivery.source(store, ids)
+                fingerprint = digest(READER_VERSION, repr(delivery.definition), str(ids), *delivery.taken.values())
+                uploads = Uploads(files, f"{keys.INTAKE}{key}/{keys.INTAKE_ATTACHMENTS}", bucket, store)
+                known = None if delivery.taken else _imported(fingerprint, store, files)
+                options = RunInput(consultation=key)
+                run.note_import(known or import_sources([source], None, options, fingerprint, uploads, store))
+                delivery.settle(store)
+        except BadInput as error:
+            run.note_problem(str(error))

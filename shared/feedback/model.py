@@ -1,6 +1,8 @@
 """Consultations, their questions and their respondents."""
 
 import re
+import unicodedata
+from collections.abc import Sequence
 from datetime import datetime
 from enum import StrEnum
 
@@ -71,7 +73,11 @@ class Column(BaseModel):
 
 
 class Question(BaseModel):
-    """`evidence` is the number of answers that the type was inferred from."""
+    """`evidence` is the number of answers that the type was inferred from.
+
+    `whole` has the choices that contain the separator. `listed` says that `choices` are the questionnaire's own list,
+    in its order, and `matrix` is the start of the header that the rows of one matrix share.
+    """
 
     key: str
     order: str
@@ -79,6 +85,9 @@ class Question(BaseModel):
     type: QuestionType
     separator: str = ""
     choices: list[str] = []
+    whole: list[str] = []
+    listed: bool = False
+    matrix: str | None = None
     parent: str | None = None
     evidence: int = 0
     revision: int = 0
@@ -86,7 +95,12 @@ class Question(BaseModel):
     @property
     def stem(self) -> str:
         """The part of the header that the rows of one matrix share."""
+        if self.matrix and self.type.closed:
+            return self.matrix
         return self.header.rpartition(": ")[0].strip() if self.type.closed and ": " in self.header else self.header
+
+    def split(self, value: str) -> list[str]:
+        return split_choices(value, self.separator, self.whole)
 
 
 class Respondent(BaseModel):
@@ -105,7 +119,10 @@ class Respondent(BaseModel):
 
 
 class Import(BaseModel):
-    """What the latest files held. `unreadable` counts the rows set aside through no decision of their source."""
+    """What the latest files held. `unreadable` counts the rows set aside through no decision of their source.
+
+    `withdrawn` counts the stored responses that the files removed.
+    """
 
     fingerprint: str
     files: list[str]
@@ -114,8 +131,24 @@ class Import(BaseModel):
     analysed: int
     set_aside: int
     unreadable: int
+    withdrawn: int = 0
     unclaimed_files: int = 0
     guesses: list[str] = []
+
+
+class About(BaseModel):
+    """What an export says of its consultation. `reference` tells apart two that a portal gave one `id`."""
+
+    id: str | None = None
+    reference: str | None = None
+    title: str | None = None
+    short_name: str | None = None
+    type: str | None = None
+    units: list[str] | None = None
+    author_name: str | None = None
+    author_email: str | None = None
+    start_date: datetime | None = None
+    end_date: datetime | None = None
 
 
 class IndexMark(BaseModel):
@@ -136,6 +169,7 @@ class Consultation(BaseModel):
     id: str
     title: str = ""
     kind: str = "TABLE"
+    about: About = About()
     questions: list[Question] = []
     overrides: list[Column] = []
     last_import: Import | None = None
@@ -208,11 +242,22 @@ def fold(text: str) -> str:
     return " ".join(text.casefold().translate(PLAIN_PUNCTUATION).split())
 
 
-def split_choices(value: str, separator: str) -> list[str]:
+def plain(text: str) -> str:
+    """Its letters and digits alone, without accents and in lower case: `Date_Feedback` is `dateFeedback`."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text.casefold()))
+
+
+def split_choices(value: str, separator: str, whole: Sequence[str] = ()) -> list[str]:
     if not separator:
         return [value]
     # A comma inside brackets belongs to its choice.
     parts = re.split(r",(?![^(]{0,200}\))", value) if "," in separator else value.split(separator)
     if separator == COMMA_AND_CAPITAL:
         parts = "".join(("," if part.lstrip()[:1].islower() else "\0") + part for part in parts)[1:].split("\0")
-    return [part for part in map(str.strip, parts) if part]
+    parts = [part for part in map(str.strip, parts) if part]
+    for choice in whole:
+        pieces, folded = list(map(fold, split_choices(choice, separator))), list(map(fold, parts))
+        starts = (at for at in range(len(parts)) if folded[at : at + len(pieces)] == pieces)
+        if (start := next(starts, None)) is not None:
+            parts[start : start + len(pieces)] = [choice]
+    return parts

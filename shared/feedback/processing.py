@@ -14,7 +14,6 @@ from shared.feedback.model import (
     attachment_id,
     fold,
     response_id,
-    split_choices,
 )
 from shared.feedback.monitoring import Run
 from shared.feedback.store import Store
@@ -54,7 +53,7 @@ def process_answers(ids: Iterable[str], consultation: Consultation, recipe: Reci
 def _choices(text: str, question: Question, spellings: dict[str, str]) -> list[str]:
     if text in DAMAGED:
         return []
-    parts = split_choices(text, question.separator)
+    parts = question.split(text)
     return list(dict.fromkeys(spellings.get(fold(part), part) for part in parts))
 
 

@@ -19,11 +19,14 @@ class Profile:
 
     def add(self, cells: Counter[str]) -> None:
         for cell, count in cells.items():
-            if cell and cell not in DAMAGED:
-                self.answers += count
-                value = cell[:LONGEST_KEPT]
-                if len(self.values) < MOST_DISTINCT or value in self.values:
-                    self.values[value] += count
+            self.count(cell, count)
+
+    def count(self, cell: str, times: int = 1) -> None:
+        if cell and cell not in DAMAGED:
+            self.answers += times
+            value = cell[:LONGEST_KEPT]
+            if len(self.values) < MOST_DISTINCT or value in self.values:
+                self.values[value] += times
 
     def share(self, test: Callable[[str], object]) -> float:
         """The share of the counted answers that pass."""

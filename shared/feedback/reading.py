@@ -1,23 +1,27 @@
 """The rows of an export as responses, masked, or as rows set aside."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from shared.datasets.dates import settle_order
+from shared.datasets.json_records import whole_characters
 from shared.datasets.rows import BadRow, DateOrder, Row
-from shared.datasets.tables import Table
 from shared.feedback.model import HIDDEN_FILE, Column, Metadata, Question, QuestionType, Respondent, fold
 from shared.feedback.privacy import EMAIL, Mask, mask_contacts
 from shared.feedback.profiles import Profile
 from shared.feedback.respondents import is_anonymous, read_respondent
+from shared.feedback.sources.source import Source
 from shared.hashing import digest
 
 # OpenSearch takes an `_id` of 512 bytes, of which this is one part.
 LONGEST_ID_BYTES = 300
 NEXT_FILE = re.compile(r"[;|\n]|(?<=\.\w{3}),|(?<=\.\w{4}),|, ?(?=https?://)")
+LISTED_NAME = re.compile(r"""["']file_?name["']: ?(["'])(.*?)\1[,}]""", re.I)
 DISPUTED = "another row has the same id and other content"
 WITHDRAWN = re.compile(r"rejected|withdrawn|unpublished", re.I)
 
@@ -68,7 +72,7 @@ class Reading:
         contents: dict[str, str] = {}
         self.disputed = set()
         for reader in readers:
-            for row in reader.table if Metadata.ID in reader.metadata else ():
+            for row in reader.source if Metadata.ID in reader.metadata else ():
                 if isinstance(row, Row) and (given := reader.given_id(row)):
                     content = reader.content_id(row)
                     if contents.setdefault(given, content) != content:
@@ -78,6 +82,10 @@ class Reading:
         """One item for each row."""
         for item in self._rows():
             yield item if isinstance(item, SetAside) else item[0].read(*item[1:])
+        for reader in self.readers:
+            if undated := reader.undated:
+                note = f"Dates that cannot be read, and are left empty: {len(undated):,}, first on line {undated[0]}."
+                reader.source.notes.append(note)
 
     def named_files(self) -> Iterator[tuple[str, list[str]]]:
         for item in self._rows():
@@ -88,40 +96,42 @@ class Reading:
     def _rows(self) -> Iterator[tuple["RowReader", Row, str] | SetAside]:
         seen: Counter[str] = Counter()
         for reader in self.readers:
-            name = reader.table.name
-            for row in reader.table:
+            name, elsewhere = reader.source.name, set(seen)
+            for row in reader.source:
                 if isinstance(row, BadRow):
                     yield SetAside(name, row.line, row.reason, unreadable=True)
                     continue
                 given = reader.given_id(row)
                 # Without ids, equal rows are different people who gave the same answers.
                 feedback_id = given or reader.content_id(row)
+                # But a row that another file has too, down to the time of day, is one response exported twice.
+                twice = not given and feedback_id in elsewhere and reader.is_timed(row)
                 seen[feedback_id] += 1
-                if not given and seen[feedback_id] > 1:
+                if not given and not twice and seen[feedback_id] > 1:
                     feedback_id = f"{feedback_id}-{seen[feedback_id]}"
                 if len(given.encode()) > LONGEST_ID_BYTES:
                     yield SetAside(name, row.line, f"the id is longer than {LONGEST_ID_BYTES} bytes", unreadable=True)
                 elif given in self.disputed:
                     yield SetAside(name, row.line, DISPUTED, given, unreadable=True)
-                elif given and seen[given] > 1:
+                elif twice or (given and seen[given] > 1):
                     yield SetAside(name, row.line, "an exact repeat of another row", given)
                 else:
                     yield reader, row, feedback_id
 
 
 class RowReader:
-    """Reads the rows of one table."""
+    """Reads the rows of one source."""
 
     def __init__(
         self,
-        table: Table,
+        source: Source,
         columns: Sequence[Column],
         questions: Mapping[str, Question],
         profiles: Mapping[str, Profile],
         date_order: DateOrder | None,
         anonymous: set[str],
     ) -> None:
-        self.table = table
+        self.source = source
         self.anonymous = anonymous
         self.by_key = sorted((column.key, at) for at, column in enumerate(columns))
         self.upload_columns = [at for at, column in enumerate(columns) if column.role == QuestionType.FILE_UPLOAD]
@@ -131,6 +141,7 @@ class RowReader:
             if column.role == Metadata.TRANSLATION and column.parent
         ]
         self.metadata = {column.role: at for at, column in enumerate(columns) if isinstance(column.role, Metadata)}
+        self.privacy = [at for at, column in enumerate(columns) if column.role == Metadata.PRIVACY]
         self.names = [at for at, column in enumerate(columns) if column.role == Metadata.NAME]
         self.contacts = [at for at, column in enumerate(columns) if column.role == Metadata.CONTACT]
         self.questions = [
@@ -139,7 +150,8 @@ class RowReader:
             if column.key in questions
         ]
         self.asked = frozenset(question.order for _, question, _ in self.questions)
-        self.date_order = date_order or self._find_date_order()
+        self.date_order = date_order or source.date_order or self._find_date_order()
+        self.undated: list[int] = []
 
     def given_id(self, row: Row) -> str:
         value = row.cells[self.metadata[Metadata.ID]] if Metadata.ID in self.metadata else ""
@@ -149,15 +161,20 @@ class RowReader:
         """The same for a row whose columns have moved."""
         return digest(*(f"{key}={row.cells[at]}" for key, at in self.by_key if row.cells[at]), size=8)
 
+    def is_timed(self, row: Row) -> bool:
+        return Metadata.DATE in self.metadata and ":" in row.cells[self.metadata[Metadata.DATE]]
+
     def read(self, row: Row, feedback_id: str) -> Response | SetAside:
-        cells = {role: row.cells[at] for role, at in self.metadata.items()}
+        piecemeal = self.source.piecemeal
+        cells = {role: row.cells[at] for role, at in self.metadata.items() if row.cells[at] or not piecemeal}
         status = cells.get(Metadata.STATUS, "")
-        if found := WITHDRAWN.search(status):
-            reason = f"{found[0].lower()} at its source"
-            return SetAside(self.table.name, row.line, reason, feedback_id, withdraws=True)
+        reason = self.source.refusal and self.source.refusal(row.cells)
+        if reason := reason or ((found := WITHDRAWN.search(status)) and f"{found[0].lower()} at its source"):
+            return SetAside(self.source.name, row.line, reason, feedback_id, withdraws=True)
         anonymous = feedback_id in self.anonymous
         if Metadata.PRIVACY in cells:
-            anonymous = is_anonymous(self.table.header[self.metadata[Metadata.PRIVACY]], cells[Metadata.PRIVACY])
+            given = [at for at in self.privacy if row.cells[at]] or self.privacy
+            anonymous = any(is_anonymous(self.source.header[at], row.cells[at]) for at in given)
         anonymous |= "anonym" in status.lower()
         details = [(row.cells[at], "[contact]") for at in self.contacts if len(row.cells[at]) > 5]
         if anonymous:
@@ -178,19 +195,22 @@ class RowReader:
                 shown = [HIDDEN_FILE if anonymous else mask(name) for name in names]
                 uploads += [Upload(order, *pair) for pair in zip(names, shown, strict=True)]
                 answers[order] = ";".join(shown)
+        asked = frozenset(answers) if piecemeal else self.asked
         if not answers:
-            return SetAside(self.table.name, row.line, "no question is answered", feedback_id, clears=self.asked)
+            return SetAside(self.source.name, row.line, "no question is answered", feedback_id, clears=asked)
         translations = {
             order: mask(row.cells[at]) for order, at in self.translations if row.cells[at] and order in answers
         }
         respondent = read_respondent(cells, anonymous, self.date_order, mask)
+        if cells.get(Metadata.DATE) and not respondent.date:
+            self.undated.append(row.line)
         return Response(
             feedback_id,
             respondent,
             answers,
             translations,
             uploads,
-            self.asked,
+            asked,
             mask,
             sources,
             not (self.names or anonymous),
@@ -200,7 +220,7 @@ class RowReader:
         if Metadata.DATE not in self.metadata:
             return "dmy"
         at = self.metadata[Metadata.DATE]
-        return settle_order({row.cells[at]: row.line for row in self.table if isinstance(row, Row)}, self.table.name)
+        return settle_order({row.cells[at]: row.line for row in self.source if isinstance(row, Row)}, self.source.name)
 
 
 def _shared_choices(question: Question, profile: Profile) -> frozenset[str]:
@@ -210,11 +230,19 @@ def _shared_choices(question: Question, profile: Profile) -> frozenset[str]:
     folded: Counter[str] = Counter()
     for value, count in profile.values.items():
         folded[fold(value)] += count
-    return frozenset(value for value in profile.values if folded[fold(value)] > 1 and mask_contacts(value) == value)
+    listed = set(question.choices)
+    shared = (value for value in profile.values if folded[fold(value)] > 1 or listed.issuperset(question.split(value)))
+    return frozenset(value for value in shared if mask_contacts(value) == value)
 
 
 def _file_names(cell: str) -> list[str]:
-    """Have Your Say's API lists attachments as JSON."""
+    """Have Your Say's API lists attachments as JSON, which a data frame saves in Python's spelling."""
     if cell.startswith("[{") or cell == "[]":
-        return re.findall(r"""["']fileName["']: ?["'](.*?)["'][,}]""", cell)
+        return [_unescaped(name) for _, name in LISTED_NAME.findall(cell)]
     return [name for name in map(str.strip, NEXT_FILE.split(cell)) if name]
+
+
+def _unescaped(name: str) -> str:
+    with suppress(ValueError):
+        return whole_characters(json.loads(f'"{name}"'))
+    return name

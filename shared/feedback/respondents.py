@@ -2,30 +2,40 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from shared.datasets.dates import parse_date
 from shared.datasets.rows import DateOrder
-from shared.feedback.model import Metadata, Respondent, fold
+from shared.feedback.model import Metadata, Respondent, fold, plain
 from shared.feedback.privacy import Mask
 from shared.places.countries import country_code, country_name, language_code
 
-# Have Your Say's types, by their labels without spaces or punctuation. Any other label is kept as it stands.
+# Have Your Say's types, by their `plain` labels in English, French and German. Any other label is kept as it stands.
 TYPES = {
-    "NON_EU_CITIZEN": "noneucitizen",
-    "EU_CITIZEN": "eucitizen",
-    "CITIZEN": "citizen|individual|memberofthepublic",
-    "BUSINESS_ASSOCIATION": "(business|trade|industry)association",
-    "COMPANY": "company|business|companybusiness(organi[sz]ation)?",
-    "ACADEMIC_RESEARCH_INSTITUTION": "academi[ac]|academicresearchinstitt?ution|university",
-    "CONSUMER_ORGANISATION": "consumerorgani[sz]ation",
-    "ENVIRONMENTAL_ORGANISATION": "environmentalorgani[sz]ation",
-    "NGO": "ngo|(ngo)?nongovernmentalorgani[sz]ation(ngo)?",
-    "PUBLIC_AUTHORITY": "publicauthority|(public)?administration",
-    "TRADE_UNION": "tradeunion",
-    "ORGANISATION": "organi[sz]ation",
-    "OTHER": "other",
+    "NON_EU_CITIZEN": "noneucitizen|citoyen(ne)?(non|hors)(del)?ue|ressortissante?dunpaystiers|nichteuburger(in)?",
+    "EU_CITIZEN": "eucitizen|citoyen(ne)?(del)?(ue|unioneuropeenne)|euburger(in)?",
+    "CITIZEN": "citizen|(an|private)?individual|(a)?memberofthepublic|citoyen(ne)?|particulier|burger(in)?",
+    "BUSINESS_ASSOCIATION": "(business|trade|industry)association|association(dentreprises|professionnelle)"
+    "|(wirtschafts|unternehmens)verband",
+    "COMPANY": "company|business|companybusiness(organi[sz]ation)?|entreprise|societeentreprise|unternehmen",
+    "ACADEMIC_RESEARCH_INSTITUTION": "academi[ac]|academicresearchinstitt?ution|university"
+    "|hochschuleforschungseinrichtung|etablissementuniversitaire(institut|etablissement)?derecherche",
+    "CONSUMER_ORGANISATION": "consumerorgani[sz]ation|organisationde(defensedes)?consommateurs|verbraucherorganisation",
+    "ENVIRONMENTAL_ORGANISATION": "environmentalorgani[sz]ation|organisationenvironnementale|umweltorganisation",
+    "NGO": "ngo|(ngo)?nongovernmentalorgani[sz]ation(ngo)?|ong|organisationnongouvernementale(ong)?"
+    "|nichtregierungsorganisation(nro|ngo)?",
+    "PUBLIC_AUTHORITY": "publicauthority|(public)?administration|autoritepublique|behorde",
+    "TRADE_UNION": "tradeunion|syndicat|gewerkschaft",
+    "ORGANISATION": "(an)?organi[sz]ation",
+    "OTHER": "other|autres?|sonstiges?",
 }
-SIZE = re.compile(r"micro|small|medium|large")
+# By what the `plain` label starts with: a word, or the number of employees.
+SIZES = {
+    "MICRO": r"micro|mikro|kleinst|sehrklein|trespetite|1(to)?9(?!\d)",
+    "SMALL": "small|petite|klein|10(to)?49(?!9)",
+    "MEDIUM": "medium|moyenne|mittel|mittler|50(to)?249",
+    "LARGE": "large|grande|gross|250(ormore|$|empl)",
+}
 ANONYMOUS = re.compile(r"an[oó]n[iy]m|\b(not|no|non|without|private|confidential)\b")
 PUBLIC = re.compile(r"with ?info|with (my |your )?(name|personal)|^yes")
 
@@ -48,15 +58,12 @@ def read_respondent(cells: Mapping[Metadata, str], anonymous: bool, order: DateO
             case Metadata.LANGUAGE:
                 fields["language"] = value and (language_code(value) or mask(value))
             case Metadata.RESPONDENT_TYPE:
-                plain = re.sub(r"[\W_]", "", value.casefold())
-                fields["type"] = next(
-                    (kind for kind, label in TYPES.items() if re.fullmatch(label, plain)), mask(value)
-                )
+                fields["type"] = _respondent_type(value) or mask(value)
             case Metadata.COUNTRY:
                 fields["country_code"] = code = country_code(value) if value else None
                 fields["country"] = country_name(code) if code else mask(value)
             case Metadata.ORGANISATION_SIZE:
-                fields["organisation_size"] = size[0].upper() if (size := SIZE.match(fold(value))) else mask(value)
+                fields["organisation_size"] = _size(value) or mask(value)
             case Metadata.SCOPE:
                 fields["scope"] = mask(value).upper()
             case Metadata.ORGANISATION:
@@ -66,3 +73,13 @@ def read_respondent(cells: Mapping[Metadata, str], anonymous: bool, order: DateO
     if anonymous:
         fields |= {"organisation": None, "register_number": None}
     return Respondent.model_validate({name: None if value == "" else value for name, value in fields.items()})
+
+
+@lru_cache(maxsize=256)
+def _respondent_type(label: str) -> str | None:
+    return next((kind for kind, pattern in TYPES.items() if re.fullmatch(pattern, plain(label))), None)
+
+
+@lru_cache(maxsize=256)
+def _size(label: str) -> str | None:
+    return next((size for size, pattern in SIZES.items() if re.match(pattern, plain(label))), None)

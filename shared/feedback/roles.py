@@ -1,9 +1,8 @@
 """Telling metadata from questions."""
 
 import re
-import unicodedata
 
-from shared.feedback.model import Metadata, fold
+from shared.feedback.model import Metadata, fold, plain
 from shared.feedback.personal_headers import may_ask_for_a_name, personal_role
 from shared.feedback.privacy import EMAIL, PERSON
 from shared.feedback.profiles import Profile
@@ -15,7 +14,8 @@ HEADERS = {
     Metadata.DATE: "(feedback|submission|response|creation|received|posted|recorded|end|start)?date(time)?|timestamp"
     "|date(of)?(feedback|submitted|received|submission|response)|(submitted|created|received)(at|on|date)?"
     "|(start|completion|submission)time|datum|fecha|zeitstempel|horodateur|erstellungsdatum",
-    Metadata.LANGUAGE: "(user|response)?languages?(code|ofmycontribution)?|lang|sprachen?|langue|idioma|lingua|taal",
+    Metadata.LANGUAGE: "(user|response|start)?languages?(code|ofmycontribution)?"
+    "|lang|sprachen?|langue|idioma|lingua|taal",
     Metadata.RESPONDENT_TYPE: "(user|respondent|stakeholder)(type|category|group)|typeof(user|respondent|stakeholder)"
     "|iamgivingmycontributionas",
     Metadata.COUNTRY: "country(code|name|oforigin|ofresidence)?|memberstate|land|pays|pais|paese|kraj",
@@ -29,7 +29,8 @@ HEADERS = {
     Metadata.TRANSLATION: "feedbacktextuserlanguage|(english|machine)translation|translation(english|en)?",
     Metadata.NAME: "respondent|submittedby|whoareyou",
     Metadata.IGNORE: "link|url|browser(identification)?|useragent|lastupdate|lastmodified(time|date)?|invitationnumber"
-    "|referenceinitiative|publication(id|status)|ismyfeedback|is(dis)?likedbyme|governancelevel|unnamed0",
+    "|referenceinitiative|publication(id|status)|ismyfeedback|is(dis)?likedbyme|governancelevel|unnamed0"
+    "|lastpage|seed|referr?erurl|datelastaction|iagreewiththepersonaldataprotectionprovisions",
 }
 PATTERNS = {role: re.compile(pattern) for role, pattern in HEADERS.items()}
 # "3. What is your name? (optional)" names the same thing as "Name".
@@ -38,6 +39,15 @@ FRAME = re.compile(
 )
 # A longer remark in brackets can change the meaning, as in "Name (of the road that worries you)".
 REMARK = re.compile(r"\((\S{1,20}( \S{1,20})?|(if|this|will|not|optional|only|for|e\.g)\b[^)]{0,200})\)", re.I)
+# The Commission's questionnaires put a help text after these titles.
+HELP = re.compile(
+    r"^(transparency register number|country of origin|organi[sz]ation name"
+    r"|(contribution )?publication privacy settings)\W*(check|please|the commission|\d+ character).*",
+    re.I,
+)
+# With the time of day, as only a system writes it.
+TIMESTAMP = re.compile(r"\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?[ T_]\d\d?[:.-]\d\d([:.-][\d.]+)?( ?[\w.+:-]{1,9}){0,2}")
+OF_THE_SYSTEM = (Metadata.ID, Metadata.DATE, Metadata.STATUS, Metadata.TRANSLATION)
 ASKS_FOR_PRIVACY = re.compile(
     r"\b(you|i)\b.{0,30}\b(remain|stay|be) anonym|\b(your|my) (name|response|contribution|answers?|submission)\b"
     r".{0,40}\b(anonym|confidential|publish)|\bpublish (your|my) (name|response|contribution)"
@@ -50,10 +60,15 @@ STATUSES = re.compile(r"published|rejected|withdrawn|unpublished|anonymi[sz]ed.*
 LONGEST_METADATA_WORDS = 12
 
 
-def metadata_role(header: str, profile: Profile) -> Metadata | None:
-    """None for a question."""
-    plain = _plain(header)
-    role = next((role for role, pattern in PATTERNS.items() if pattern.fullmatch(plain)), None)
+def metadata_role(header: str, profile: Profile, *, asked: bool = False) -> Metadata | None:
+    """None for a question. What a source says was `asked` can only be about the respondent."""
+    role = _find_role(header, profile)
+    return None if asked and role in OF_THE_SYSTEM else role
+
+
+def _find_role(header: str, profile: Profile) -> Metadata | None:
+    bare = plain(FRAME.sub("", fold(REMARK.sub("", HELP.sub(r"\1", header)))))
+    role = next((role for role, pattern in PATTERNS.items() if pattern.fullmatch(bare)), None)
     role = role or personal_role(REMARK.sub("", header))
     if role in PERSONAL:
         return role
@@ -65,6 +80,8 @@ def metadata_role(header: str, profile: Profile) -> Metadata | None:
         return Metadata.IGNORE
     if role != Metadata.ID and profile.share(CONTACT_VALUE.fullmatch) > 0.6:
         return Metadata.CONTACT
+    if role is None and "?" not in header and profile.share(TIMESTAMP.fullmatch) == 1 and len(profile.values) > 1:
+        return Metadata.DATE
     if not header and profile.share(str.isdigit) == bool(profile.answers):
         return Metadata.IGNORE
     if role == Metadata.STATUS and profile.answers and not profile.share(STATUSES.fullmatch):
@@ -74,9 +91,3 @@ def metadata_role(header: str, profile: Profile) -> Metadata | None:
     # A column of paragraphs is a question, even under a heading such as "Scope".
     prose = profile.share(lambda value: value.count(" ") >= LONGEST_METADATA_WORDS) > 0.3
     return None if prose and role not in (Metadata.IGNORE, Metadata.ORGANISATION, Metadata.TRANSLATION) else role
-
-
-def _plain(header: str) -> str:
-    return re.sub(
-        r"[^a-z0-9\u0370-\uffff]", "", unicodedata.normalize("NFKD", FRAME.sub("", fold(REMARK.sub("", header))))
-    )

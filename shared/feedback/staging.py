@@ -20,10 +20,12 @@ ATTACHMENTS_A_BATCH = 50
 
 
 def stage(run: Run, recipe: Recipe, store: Store, files: Files) -> Staged:
-    """A run that was given files works on their consultation. Any other run works on all that are behind."""
+    """A run that was given files or a consultation works on that one. Any other run works on all that are behind."""
     record = run.record()
     if record["input"].get("files"):
         consultations = [store.consultation(row["consultation"]) for row in record["imports"]]
+    elif named := record["input"].get("consultation"):
+        consultations = [store.consultation(named)]
     else:
         consultations = [consultation for consultation in store.all_consultations() if not consultation.importing]
     run.note(consultations=[consultation.id for consultation in consultations], models=recipe.model_dump())

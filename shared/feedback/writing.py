@@ -49,7 +49,7 @@ class Writer:
         self.force = force
         self.replace = replace
         self.written: set[str] = set()
-        self.responses = self.answers = 0
+        self.responses = self.answers = self.withdrawn = 0
         self._texts: dict[str, str] = {}
         self._chosen: dict[str, Counter[str]] = defaultdict(Counter)
         self._chosen_at: dict[tuple[str, str], str] = {}
@@ -102,6 +102,7 @@ class Writer:
             if left != before:
                 self._trim(response, left)
             self.responses += bool(left)
+            self.withdrawn += not left
             self.answers += len(left)
             for order in self.closed.intersection(left):
                 self._chosen[order][left[order]] += 1

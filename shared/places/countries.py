@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 
 from babel import Locale
 from babel.core import get_global
@@ -15,25 +16,51 @@ OTHER_NAMES = {
     "CZ": ["Czech Republic"],
     "TR": ["Turkey"],
     "GR": ["EL"],
-    "NL": ["The Netherlands", "Holland"],
+    "NL": ["Holland"],
     "SK": ["Slovak Republic"],
     "US": ["United States of America"],
     "GB": ["Great Britain", "England", "Scotland", "Wales", "Northern Ireland"],
     "RU": ["Russian Federation"],
-    "KR": ["Republic of Korea"],
+    "KR": ["Republic of Korea", "Korea, Republic of"],
     "CI": ["Ivory Coast"],
     "HK": ["Hong Kong"],
     "MK": ["Macedonia"],
-    "MM": ["Myanmar"],
+    "MM": ["Myanmar", "Burma"],
     "PS": ["Palestine"],
-    "CD": ["Democratic Republic of the Congo"],
+    "CD": ["Democratic Republic of the Congo", "DR Congo"],
+    "CG": ["Congo"],
+    "XK": ["UNK", "XKX"],
+    "CV": ["Cabo Verde"],
+    "MO": ["Macao", "Macau"],
+    "SZ": ["Swaziland"],
+    "TL": ["East Timor"],
+    "VA": ["Holy See"],
+    "VN": ["Viet Nam"],
+    "KP": ["Democratic People's Republic of Korea"],
+    "LA": ["Lao People's Democratic Republic"],
+    "SY": ["Syrian Arab Republic"],
+    "BN": ["Brunei Darussalam"],
+    "VC": ["Saint Vincent and the Grenadines"],
+    "CC": ["Cocos Islands"],
+    "PN": ["Pitcairn"],
 }
+PARTS = re.compile(r" [-–] |[/()]")
 LOCALES = ("en", *sorted(EU_LANGUAGES - {"en"}))
 
 
 @lru_cache(maxsize=4096)
 def country_code(value: str, locales: tuple[str, ...] = LOCALES) -> str | None:
     """ISO 3166-1 alpha-2."""
+    return _in_one_or_all_parts(value, partial(_country, locales=locales))
+
+
+def _in_one_or_all_parts(value: str, find: Callable[[str], str | None]) -> str | None:
+    """Lists spell one thing twice, as in "AT - Austria" or "Myanmar/Burma"."""
+    found = {whole} if (whole := find(value)) else {find(part.strip()) for part in PARTS.split(value) if part.strip()}
+    return found.pop() if len(found) == 1 else None
+
+
+def _country(value: str, locales: tuple[str, ...]) -> str | None:
     code, name = value.upper().replace(".", ""), _plain(value)
     if code in populations():
         return code
@@ -49,8 +76,15 @@ def country_name(code: str) -> str:
 
 @lru_cache(maxsize=4096)
 def language_code(value: str) -> str | None:
-    """ISO 639."""
-    if (code := re.split("[-_]", value.lower())[0]) in Locale("en").languages:
+    """ISO 639, in two letters where it has them."""
+    return _in_one_or_all_parts(value, _language)
+
+
+def _language(value: str) -> str | None:
+    code = re.split("[-_]", value.lower())[0]
+    if len(code) == 3:
+        code = get_global("language_aliases").get(code, code).partition("_")[0]
+    if code in Locale("en").languages:
         return code
     name = _plain(value)
     return next((_languages(locale)[name] for locale in LOCALES if name in _languages(locale)), None)
@@ -72,4 +106,5 @@ def _languages(locale: str) -> dict[str, str]:
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name.casefold().replace("&", "and")))
+    spelled = re.sub(r"^the |^saint\b", lambda found: "st" * (found[0] == "saint"), name.casefold().replace("&", "and"))
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", spelled))

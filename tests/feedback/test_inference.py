@@ -3,7 +3,6 @@ from collections import Counter
 
 import pytest
 
-from shared.datasets.tables import Table
 from shared.feedback.columns import infer_columns
 from shared.feedback.export import Export
 from shared.feedback.model import Metadata, split_choices
@@ -11,6 +10,7 @@ from shared.feedback.privacy import Mask
 from shared.feedback.profiles import Profile
 from shared.feedback.question_types import find_separator, is_follow_up
 from shared.feedback.respondents import is_anonymous, read_respondent
+from shared.feedback.sources.recognising import read_source
 from shared.places.countries import country_code
 from tests.command import read_table, write_table
 
@@ -123,7 +123,7 @@ def test_only_clear_consent_makes_a_response_public(header, value, anonymous):
 @pytest.mark.parametrize("seed", range(5))
 def test_fifty_real_rows_get_the_roles_that_all_of_them_do(public_data, tmp_path, seed):
     def roles(path):
-        export = Export([Table(path, "t")])
+        export = Export([read_source(path, "t")])
         return {column.key: column.role for column in infer_columns(export.headers, export.profiles, [])}
 
     whole = public_data / "consultations/ai-white-paper/contributions.csv"

@@ -11,7 +11,7 @@ from shared.datasets.delimited import SAMPLE_ROWS
 from shared.datasets.headers import find_header, habitual_width, is_parted, names_fields
 from shared.datasets.readers.source import File, Source, numbered
 from shared.datasets.rows import BadRow, Row, filled, is_blank
-from shared.datasets.workbooks import Workbook
+from shared.datasets.workbooks import SheetRows, only_sheet, read_sheets
 from shared.errors import BadInput
 
 Rows = Callable[[], Iterator[Row | BadRow]]
@@ -22,7 +22,9 @@ VALUE = re.compile(r"\W?\d+([-/.:,]\d+)*")
 
 
 def read_workbook(file: File) -> Source:
-    book = Workbook(file.path, file.name, file.options.sheet, "choose one with --sheet")
+    sheets = read_sheets(file.path, file.name, file.options.sheet)
+    only_sheet([sheet.name for sheet in sheets], file.name, "choose one with --sheet")
+    book = SheetRows(*sheets)
     source = read_grid(file, lambda: (row for row in book if row.line >= file.first_line))
     source.types = book.types(source.header, max(source.header_line, file.first_line - 1))
     return source

@@ -30,19 +30,19 @@ def kml_records(file: File) -> Records:
 def _records(file: File, wanted: Path, build: Callable[[Any], object]) -> Records:
     def records() -> Iterator[tuple[int, object]]:
         record = None
-        for starts, path, element in _walk(file):
+        for starts, path, element in walk(file):
             if starts and record is None and path[-len(wanted) :] == wanted:
                 record = element
             elif not starts and (record is None or element is record):
                 if record is not None:
                     yield element.sourceline, build(element)
                 record = None
-                _forget(element)
+                forget(element)
 
     return records
 
 
-def _walk(file: File) -> Iterator[tuple[bool, Path, Any]]:
+def walk(file: File) -> Iterator[tuple[bool, Path, Any]]:
     """Each element as it starts and as it ends, with its own and its ancestors' names."""
     path: Path = ()
     try:
@@ -69,7 +69,7 @@ def _walk(file: File) -> Iterator[tuple[bool, Path, Any]]:
         raise BadInput(f"{file.name} has broken XML: {getattr(error, 'msg', error)}.") from None
 
 
-def _forget(element: Any) -> None:
+def forget(element: Any) -> None:
     element.clear()
     while element.getprevious() is not None:
         del element.getparent()[0]
@@ -79,14 +79,14 @@ def _find_records(file: File) -> Path:
     """The outermost elements that repeat. Those with a structure come first, and then the most frequent."""
     counts: Counter[Path] = Counter()
     structured = set()
-    for starts, path, element in _walk(file):
+    for starts, path, element in walk(file):
         if path == ("rows", "row"):
             return path
         if starts:
             counts[path] += 1
             structured.add(path if element.attrib else path[:-1])
         else:
-            _forget(element)
+            forget(element)
     repeated = [path for path in counts if counts[path] > counts[path[:-1]] > 0 and path in structured]
     if repeated:
         best = min(repeated, key=lambda path: (len(path), -counts[path]))

@@ -2,7 +2,8 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,25 +24,29 @@ AMBIGUOUS = "several files or responses have this name; put the file in a folder
 
 @dataclass(frozen=True)
 class Uploads:
-    """The supplied files lie under `prefix` in `source`, and go to `bucket`. `removed` gathers the texts deleted."""
+    """The supplied files lie under `prefix` in `source`, or are `packed` with the export, and go to `bucket`.
+
+    `removed` gathers the texts deleted.
+    """
 
     source: Files
     prefix: str
     bucket: Files
     store: Store
+    packed: Mapping[str, Callable[[], AbstractContextManager[Path]]] = field(default_factory=dict)
     removed: set[str] = field(default_factory=set)
 
     def supply(self, consultation_id: str, named: Iterable[tuple[str, list[str]]]) -> Supply:
         """Stored responses keep their claim to a file, though this export may lack them."""
         keys = self.source.versions(self.prefix) if self.prefix else {}
-        if not keys:
+        if not keys and not self.packed:
             return Supply([], [])
         claims = {
             row["feedback_id"]: [label.partition("#")[2].partition("-")[0] for label in row["attachments"]]
             for row in self.store.scan(self.store.responses, consultation_id, ["feedback_id", "attachments"])
         }
         claims |= {feedback_id: list(map(name_key, names)) for feedback_id, names in named}
-        return Supply([key.removeprefix(self.prefix) for key in keys], claims.items())
+        return Supply({*(key.removeprefix(self.prefix) for key in keys), *self.packed}, claims.items())
 
     def attach(
         self, consultation_id: str, response: Response, supply: Supply, before: Mapping[str, str], *, force: bool
@@ -58,7 +63,7 @@ class Uploads:
             target = layout.key(consultation_id, layout.UPLOADED, response.feedback_id, name)
             earlier = before.get(label, "")
             if path:
-                with self.source.reading(self.prefix + path) as file:
+                with self.packed[path]() if path in self.packed else self.source.reading(self.prefix + path) as file:
                     versions[label] = self._store(record, file, target, response, earlier, force)
             elif earlier.partition(":")[2]:
                 versions[label] = self._keep(record, target, response, earlier, force)
