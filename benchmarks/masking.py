@@ -6,28 +6,30 @@ import re
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from difflib import get_close_matches
+from itertools import chain
 from pathlib import Path
 
+from anyascii import anyascii
 from masking_cases import TEMPLATES, Planter
 from measure import print_table
 
 from shared.documents.extraction import extract_text
 from shared.feedback.privacy import Mask
-from shared.text.language_rules import NOT_WORDS
 
 IN_THE_NEWS = re.compile(r"\b(?:President|Minister|Senator|Sen\.|Judge|Secretary|leader) ([A-Z][a-z]+) ([A-Z][a-z]+)\b")
 Trial = tuple[str, bool, str]
 
 
 def consultations(data: Path) -> dict[str, list[str]]:
-    """The distinct texts of each. Shorter cells are choices and metadata."""
+    """The distinct texts of each. Shorter cells are choices and metadata, and those in JSON list files."""
     found = {}
     for name, delimiter in ("ai-white-paper", ";"), ("open-digital-ecosystems", ","), ("regulations-gov", ","):
         cells = []
         for path in sorted((data / "consultations" / name).glob("*.csv")):
             with path.open(encoding="utf-8-sig", newline="") as file:
                 cells += [cell for row in list(csv.reader(file, delimiter=delimiter))[1:] for cell in row]
-        found[name] = [cell for cell in dict.fromkeys(cells) if cell.count(" ") > 5]
+        found[name] = [cell for cell in dict.fromkeys(cells) if cell.count(" ") > 5 and cell[0] != "["]
     papers = sorted((data / "consultations/ai-white-paper/attachments").iterdir())
     return found | {"attachments": [extract_text(path, None) for path in papers]}
 
@@ -39,6 +41,17 @@ def misses(planter: Planter, rounds: int) -> Iterator[Trial]:
             if case.kind:
                 masked = Mask(case.names)(case.text)
                 yield case.kind, case.missed(masked), f"{case.names} {masked!r}"
+
+
+def translated(news: dict[str, list[str]], half: slice) -> Iterator[Trial]:
+    """A person in the English news stands for the respondent, whose name translators then declined or respelt."""
+    for first, last in sorted(set(IN_THE_NEWS.findall(" ".join(news["en"]))))[half]:
+        for at in (at for at, line in enumerate(news["en"]) if f"{first} {last}" in line):
+            for language, lines in news.items():
+                masked = Mask([first, last])(lines[at])
+                left = get_close_matches(last, re.findall(r"\b[A-Z]\w+", anyascii(masked)), cutoff=0.7)
+                way = "by its sound (bg, el, lt, lv)" if language in ("bg", "el", "lt", "lv") else "in other languages"
+                yield f"Surname as translators wrote it, {way}", bool(left), f"{first} {last} {masked!r}"
 
 
 def false_alarms(planter: Planter, news: dict[str, list[str]], real: dict[str, list[str]]) -> Iterator[Trial]:
@@ -85,7 +98,9 @@ def real_texts(real: dict[str, list[str]]) -> None:
         started = time.process_time()
         masked = [Mask(["Testfirst", "Testlast"])(text) for text in texts]
         seconds, size = time.process_time() - started, sum(map(len, texts))
-        marks = Counter(mark for text in masked for mark in NOT_WORDS.findall(text) if mark[0] == "[")
+        marks = Counter(
+            mark for text in masked for mark in re.findall(r"\[(?:name|e-mail|phone|account|contact)]", text)
+        )
         listed = ", ".join(f"{count} `{mark}`" for mark, count in marks.most_common())
         rows.append([name, f"{len(texts):,}", f"{size:,}", f"{seconds:.2f}", listed])
     print_table(["Unplanted texts", "Texts", "Characters", "CPU seconds", "Marks"], rows)
@@ -105,6 +120,6 @@ if __name__ == "__main__":
     carriers = {code: lines[options.held_out :: 2] for code, lines in news.items()}
     carriers["en"] += [text for text in real["ai-white-paper"] + real["regulations-gov"] if text.isascii()][::10]
     planter = Planter(carriers, options.seed, options.held_out)
-    tabulate("Missed", misses(planter, options.rounds), options.show)
+    tabulate("Missed", chain(misses(planter, options.rounds), translated(news, planter.half)), options.show)
     tabulate("Wrongly masked", false_alarms(planter, news, real), options.show)
     real_texts(real)

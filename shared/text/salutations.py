@@ -3,11 +3,16 @@
 import re
 
 CLOSINGS = (
-    r"(?:kind|best|warm) regards|(?:regards|sincerely(?: yours)?|respectfully(?: submitted)?)(?=[,\n])|best wishes"
-    r"|yours (?:sincerely|faithfully|truly)|(?:freundlichen?|besten?|viele) gr(?:ü|ue)(?:ß|ss)en?|cordialement"
-    r"|salutations distinguées|atentamente|saludos cordiales|un saludo|(?:cordiali|distinti|migliori) saluti"
-    r"|vriendelijke groet(?:en)?|cumprimentos|z poważaniem|med vänliga hälsningar|med venlig hilsen|s pozdravem"
-    r"|thank(?:s| you)(?=,[ \t]*\n)"
+    r"(?:kind(?:est)?|best|warm(?:est)?) regards|(?:regards|sincerely(?: yours)?|respectfully(?: submitted)?)(?=[,\n])"
+    r"|best wishes|yours (?:sincerely|faithfully|truly)|thank(?:s| you)(?=,[ \t]*\n)"
+    r"|(?:freundliche|beste|viele|herzliche|liebe|schöne)[nmr]? gr(?:ü|ue?)(?:ß|ss)(?:en?)?|mfg|hochachtungsvoll"
+    r"|cordialement|cdlt|bien à vous|salutations distinguées|(?:sincères|meilleures) salutations|respectueusement"
+    r"|atentamente|saludos cordiales|un (?:cordial )?saludo|cordialmente|(?:cordiali|distinti|migliori) saluti"
+    r"|cumprimentos|atenciosamente|cu stimă|cu (?:deosebită )?considerație|vriendelijke groet(?:en)?|mvg|hoogachtend"
+    r"|vänliga? hälsning(?:ar)?|(?:venlige?|bedste) hils(?:en|ner)|mvh|terveisin|kunnioittavasti|lugupidamisega"
+    r"|parimate soovidega|tervitades|pagarbiai|ar sveicieniem|z poważaniem|z wyrazami szacunku|pozdrawiam"
+    r"|s pozdrav[eo]m|s s?poštovanjem|(?:lep|lijep|srdačan) pozdrav|tisztelettel|üdvözlettel|köszönettel"
+    r"|(?:is mise )?le meas|dejjem tiegħek|tislijiet|με εκτίμηση|с уважение|искрено ваша?"
 )
 GREETINGS = (
     r"dear|hello|to whom it may concern|sehr geehrte[rs]?|guten tag|madame|monsieur|bonjour"
@@ -18,7 +23,7 @@ OPENING = re.compile(
     r"|my name is \[name],? and I (?:live in|am from)[^.\n]{0,50}(?:[.\n]|\Z))",
     re.I,
 )
-ENDING = re.compile(rf"(?:\b(?:mit|met|com) )?\b(?:{CLOSINGS}).{{0,80}}\Z", re.I | re.S)
+ENDING = re.compile(rf"(?:\b(?:mit|met|med|com) )?\b(?:{CLOSINGS})(?!\w).{{0,80}}\Z", re.I | re.S)
 
 
 def without_salutations(text: str) -> str:

@@ -1,3 +1,6 @@
+import json
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -78,3 +81,147 @@ LETTER = "Keep the clean air rule as it is. " * 8 + "Do not weaken it.\n\n"
 )
 def test_a_signature_and_address_that_end_a_letter_are_masked(ending, masked):
     assert MASK(LETTER + ending) == LETTER + masked
+
+
+@pytest.mark.parametrize(
+    ("names", "text", "masked"),
+    [
+        ("Testfirst Müstler", "Ask T. Muestler or MUSTLER.", "Ask [name] or [name]."),
+        ("Testfirst Müstler", "Ask Mu\u0308stler.", "Ask [name]."),
+        ("Testfirst Müstler", "as mustler wrote", "as [name] wrote"),
+        ("Testfirst Müstler", "So Müst-\nler wrote.", "So [name] wrote."),
+        ("Testfirst Müstler", "So Testfirst Other Müstler wrote.", "So [name] wrote."),
+        ("Testfirst Müstler", "So Testfrist Müstler wrote.", "So [name] wrote."),
+        ("Testfirst Müstler", "See @tmuestler and testfirstmustler.example", "See @[name] and [name].example"),
+        ("Testfirst Müstler", "PaperMuestler2020.pdf", "[name]2020.pdf"),
+        ("Testfirst Müstler", "Ask my wife Maria Müstler.", "Ask my wife Maria [name]."),
+        ("Testfirst Green", "Ask Ms Green, or Green, T. first.", "Ask Ms [name], or [name], T. first."),
+        ("Prób Fakowski", "To pomysł Fakowskiego.", "To pomysł [name]."),
+        ("Testi Koenen", "Kysykää Koeselta lisää.", "Kysykää [name] lisää."),
+        ("Testas Bandymas", "Tai Testo Bandymo laiškas.", "Tai [name] laiškas."),
+        ("Teszt Próba", "Írjon Próbának.", "Írjon [name]."),
+        ("Δοκιμος Τεστόπουλος", "του Τεστόπουλου, or Dokimos Testopoulos", "του [name], or [name]"),
+        ("Proba Testcheva", "Пише Проба Тестчева.", "Пише [name]."),
+        ("Firstname01 Surname01", "By Firstname01 Surname01, not Surname012.", "By [name], not Surname012."),
+        ("Testfirst Mail", "Write to a@example.org", "Write to [e-mail]"),
+    ],
+)
+def test_the_respondents_name_is_masked_in_any_spelling(names, text, masked):
+    assert Mask(names.split())(text) == masked
+
+
+@pytest.mark.parametrize(
+    ("names", "text"),
+    [
+        ("Ursula Testlast", "We agree with Ursula von der Leyen."),
+        ("Testfirst Breton", "Thierry Breton and Commissioner Breton are one man."),
+        ("Testfirst White", "White goods are not in the White Paper."),
+        ("May Will", "Will it apply in May? It may, from 25 May 2018."),
+        ("Lina Testlast", "Für Linux."),
+    ],
+)
+def test_namesakes_and_ordinary_words_stay(names, text):
+    assert Mask(names.split())(text) == text
+
+
+@pytest.mark.parametrize(
+    ("mark", "written"),
+    [
+        (mark, written)
+        for mark, cases in {
+            "[e-mail]": "a.test at example dot org|atest (at) example (dot) org|atest[ät]example.org"
+            "|o'test@example.org",
+            "[phone]": "(+34) 612 34 56 78|0032 470 12 34 56|612 345 678|32 12 34 56|06\xa012\xa034\xa056\xa078"
+            "|(201) 555-0123|(0-612) 34567",
+            "[account]": "be71 0961 2345 6769|BE71-0961-2345-6769|NL91ABNA0417164300|4111 1111 1111 1111",
+        }.items()
+        for written in cases.split("|")
+    ],
+)
+def test_contact_details_are_masked_as_people_write_them(mark, written):
+    assert Mask([])(f"Here it is\n{written}, if needed.") == f"Here it is\n{mark}, if needed."
+
+
+def test_a_label_gives_away_a_number_of_any_shape():
+    assert Mask([])("Τηλ. 321 1234, Konto-Nr. 19-2000145399/0800.") == "Τηλ. [phone], Konto-Nr. [account]."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It is published at example.org, and at this point in time that will do.",
+        "See doi:10.1007/s10664-025-10741-y, ISBN 978-92-76-10603-6, Ares (2026) 476095 and décret n° 2016-1871.",
+        "Register 0312345678-90, grant agreement No 101070030, https://example.org/status/4111111111111111.",
+        "There are 447 706 209 inhabitants, and €12.345.678 for 2014 2015 2016 2017.",
+        "20200612 paper 2026 02 02.pdf",
+        "Ursula von der Leyen",
+        "Thank you, Ursula von der Leyen, for asking.",
+        'Science matters. "Nothing in life is to be feared." - Marie Curie',
+        "Listen to these:\n- Marie Curie\n- Ada Lovelace",
+        "Andrew Wheeler\nAdministrator\n1200 Pennsylvania Avenue\nStop it.",
+        "Wir danken Ihnen. Liebe Grüße aus München",
+        "Das gilt im Osten Belfasts.",
+        "Act now. SEE UPLOAD DOC.",
+        "Fund it. Open Source First",
+    ],
+)
+def test_references_figures_and_people_spoken_of_stay(text):
+    assert Mask([])(text) == text
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "Stop it. Mfg. {} / IT-Leiter",
+        "Stop it. С уважение, {}",
+        "Stop it.\nLugupidamisega\n{}\nTartu",
+        "Stop it. Ευχαριστώ, {}",
+        "Stop it in the EU. - {}",
+        "Stop it. {}, Dover",
+        "Jmenuji se {} a nesouhlasím.",
+        "Author: {}\nStop it.",
+        "Stop it.\n{} <[e-mail]>\nGo on.",
+    ],
+)
+def test_a_name_that_is_not_known_is_masked_where_it_signs(frame):
+    assert Mask([])(frame.format("Otherfirst Otherlast")) == frame.format("[name]")
+
+
+@pytest.mark.parametrize("name", ["W.Otherlast", "anna otherlast", "Anna j Otherlast", "Anna"])
+def test_a_signature_may_be_typed_in_haste(name):
+    assert Mask([])(f"Stop it, cordialement, {name}") == "Stop it, cordialement, [name]"
+
+
+def test_a_letterhead_loses_its_name_and_address():
+    text = "Anna Otherlast\nTestweg 5\n00000 Testtown\nOtherlast has long said that cars are too loud."
+    assert Mask([])(text) == "[name]\n[contact]\n[contact]\n[name] has long said that cars are too loud."
+
+
+def test_a_name_that_signs_one_text_is_masked_in_the_others_and_by_the_stored_mask():
+    mask = Mask([""], [], ["Nein. MfG Anna Otherlast"])
+    for each in mask, Mask(*json.loads(json.dumps(mask.spec))):
+        assert each("No, with friendly greeting Anna Otherlast says") == "No, with friendly greeting [name] says"
+
+
+PIECES = [
+    *"\n ,.-@(:",
+    "Regards",
+    "Thanks",
+    "Anna",
+    "Green",
+    "van",
+    "d'",
+    "İ",
+    "ß",
+    "Dr.",
+    "Tel",
+    "0123",
+    " at ",
+    "[name]",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), st.text(max_size=12))
+def test_masking_only_puts_marks_in_place_of_text(text, name):
+    kept = re.split(r"\[(?:name|e-mail|phone|account|contact)]", Mask([name, "Green"])(text))
+    assert re.fullmatch(".+".join(map(re.escape, kept)), text, re.S)

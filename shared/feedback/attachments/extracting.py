@@ -16,11 +16,14 @@ from shared.feedback.store import Store
 
 def extract_attachments(ids: Iterable[str], ocr: PageReader, store: Store, bucket: Files) -> None:
     for key, attachment in documents.fetch(store.attachments, ids, ["status", "uploaded"]).items():
+        if "uploaded" not in attachment:
+            continue
+        mask_key = layout.beside(attachment["uploaded"], layout.MASKS, ".json")
         if attachment["status"] == AttachmentStatus.WAITING:
-            mask_key = layout.beside(attachment["uploaded"], layout.MASKS, ".json")
             outcome = _extract(attachment["uploaded"], Mask(*read_json(bucket, mask_key)), ocr, bucket)
             store.attachments.update_one({"_id": key}, {"$set": outcome})
-            bucket.delete([mask_key])
+        # The mask holds names, so a repeat of this step deletes what an attempt that broke off here has left.
+        bucket.delete([mask_key])
 
 
 def _extract(uploaded: str, mask: Mask, ocr: PageReader, bucket: Files) -> Document:
