@@ -5,6 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from shared.connectors.files import write_json
+from shared.feedback.attachments import layout
+from shared.feedback.attachments.extracting import extract_attachments
+from shared.feedback.model import AttachmentStatus
 from shared.feedback.privacy import Mask
 
 MASK = Mask(["Testfirst", "van Green"], [("Testorg Ltd", "[organisation]")])
@@ -154,6 +158,8 @@ def test_a_label_gives_away_a_number_of_any_shape():
         "Register 0312345678-90, grant agreement No 101070030, https://example.org/status/4111111111111111.",
         "There are 447 706 209 inhabitants, and €12.345.678 for 2014 2015 2016 2017.",
         "20200612 paper 2026 02 02.pdf",
+        "Towards_a_European_approach (a) final.pdf",
+        "Test School - Marie Curie",
         "Ursula von der Leyen",
         "Thank you, Ursula von der Leyen, for asking.",
         'Science matters. "Nothing in life is to be feared." - Marie Curie',
@@ -192,6 +198,15 @@ def test_a_signature_may_be_typed_in_haste(name):
     assert Mask([])(f"Stop it, cordialement, {name}") == "Stop it, cordialement, [name]"
 
 
+@pytest.mark.parametrize("frame", ["Stop it. For our children, {}", "Üdv! {} vagyok, tanár."])
+def test_a_likely_name_needs_no_known_closing_or_opening(frame):
+    assert Mask([])(frame.format("Anna Otherlast")) == frame.format("[name]")
+
+
+def test_brackets_around_a_number_stay():
+    assert Mask([])("Us (0470 12 34 56), all (447 706 209 people)") == "Us ([phone]), all (447 706 209 people)"
+
+
 def test_a_letterhead_loses_its_name_and_address():
     text = "Anna Otherlast\nTestweg 5\n00000 Testtown\nOtherlast has long said that cars are too loud."
     assert Mask([])(text) == "[name]\n[contact]\n[contact]\n[name] has long said that cars are too loud."
@@ -225,3 +240,11 @@ PIECES = [
 def test_masking_only_puts_marks_in_place_of_text(text, name):
     kept = re.split(r"\[(?:name|e-mail|phone|account|contact)]", Mask([name, "Green"])(text))
     assert re.fullmatch(".+".join(map(re.escape, kept)), text, re.S)
+
+
+def test_a_repeated_extraction_deletes_a_mask_that_was_left_behind(store, files):
+    uploaded = layout.key("c", layout.UPLOADED, "1", "paper.txt")
+    write_json(files, layout.beside(uploaded, layout.MASKS, ".json"), MASK.spec)
+    store.attachments.insert_one({"_id": "a", "status": AttachmentStatus.READ, "uploaded": uploaded})
+    extract_attachments(["a"], None, store, files)
+    assert not files.versions("c/")

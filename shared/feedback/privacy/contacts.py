@@ -12,25 +12,27 @@ LOCAL = r"(?<![\w.+%-])[\w.+%-]{1,64}(?:['’][\w.-]{1,40})?"
 EMAIL = re.compile(rf"{LOCAL} ?(?:@|\[at\]|\(at\)) ?[\w-]{{1,63}}(?:\.[\w-]{{1,63}}){{0,6}}\.[^\W\d_]{{2,24}}")
 AT = "at|ät|arroba|arobase|chiocciola|małpa|apenstaartje|kukac|zavináč|snabel-a"
 DOT = "dot|punkt|punto|ponto|point|punt|kropka|piste|pont|tečka"
-SPELT_AT = rf"(?: ?[(\[{{<_] ?(?:{AT}|a|@) ?[)\]}}>_] ?| ?[@＠]\s?| (?P<word>{AT}) )"
+SPELT_AT = rf"(?: ?[(\[{{<] ?(?:{AT}|a|@) ?[)\]}}>] ?| ?[@＠]\s?| (?P<word>{AT}) )"
 SPELT_DOT = rf"(?: ?[(\[{{<] ?(?:{DOT}|\.) ?[)\]}}>] ?| (?:{DOT}|\.) )"
 SPELT_EMAIL = re.compile(
     rf"{LOCAL}(?:{SPELT_DOT}[\w-]{{1,40}}){{0,3}}{SPELT_AT}(?P<host>[\w-]{{1,63}}(?:(?:\.|-\n|{SPELT_DOT})[\w-]{{1,63}}){{0,4}}"
-    rf"(?:(?:\.|{SPELT_DOT})[a-z]{{2,6}}|\.\s(?-i:com|org|net|eu|[a-z]{{2}}(?! [a-z])))(?![\w/]))",
+    rf"(?:(?:\.|{SPELT_DOT})(?!pdf|doc|odt)[a-z]{{2,6}}|\.\s(?-i:com|org|net|eu|info|biz|[a-z]{{2}}(?! [a-z])))(?![\w/]))",
     re.I,
 )
-MAY_HOLD_EMAIL = re.compile(rf"[@＠]|[(\[{{<_] ?(?:{AT}|a) ?[)\]}}>_]| (?:{AT}) [\w-]{{1,63}}(?:\.\w|{SPELT_DOT})")
+MAY_HOLD_EMAIL = re.compile(rf"[@＠]|[(\[{{<] ?(?:{AT}|a) ?[)\]}}>]| (?:{AT}) [\w-]{{1,63}}(?:\.\w|{SPELT_DOT})")
 MAIL_HOST = re.compile(r"\w{0,20}mail|gmx|outlook|yahoo|proton|posteo|icloud|web\.de", re.I)
 
 MANY_DIGITS = re.compile(r"\d(?:\W{0,3}\d){5,}")
 GAP = r"[ \xa0\u2009\u202f.\u2010-\u2013-]"
 PHONE_GAP = rf"(?:{GAP}|[()/])"
-NUMBER = rf"[+(]{{0,2}}\d(?:{PHONE_GAP}{{0,3}}\d){{5,16}}"
+BRACKET = r"(?:\((?=[\d+ .-]{1,8}\)))?"
+NUMBER = rf"\+?{BRACKET}\+?\d(?:{PHONE_GAP}{{0,3}}\d){{5,16}}"
 PHONE = re.compile(
-    rf"(?P<abroad>(?<![\w+])\(?(?:\+ ?\(?|(?<![/.,=-])(?<!\d )00 ?)[1-9](?:{PHONE_GAP}{{0,3}}\d){{7,14}}(?!\d))"
+    rf"(?P<abroad>(?<![\w+]){BRACKET}(?:\+ ?\(?|(?<![/.,=-])(?<!\d )00 ?)[1-9](?:{PHONE_GAP}{{0,3}}\d){{7,14}}(?!\d))"
     rf"|(?<![\w/=+#%-])(?<!\d[.,:])(?:"
-    rf"(?P<trunk>\(?0[ -]?[1-9](?:{PHONE_GAP}{{0,3}}\d){{6,10}}|(?:1{GAP})?\(?[2-9]\d\d\)?{GAP}?[2-9]\d\d{GAP}\d{{4}})"
-    rf"|(?<!\d )(?:\(?[1-9]\d{{0,3}}(?:[-.]\d{{1,3}})?\)?(?:{GAP}\d{{2,7}}){{1,4}}|[2-9]\d{{7,10}})"
+    rf"(?P<trunk>{BRACKET}0[ -]?[1-9](?:{PHONE_GAP}{{0,3}}\d){{6,10}}"
+    rf"|(?:1{GAP})?{BRACKET}[2-9]\d\d\)?{GAP}?[2-9]\d\d{GAP}\d{{4}})"
+    rf"|(?<!\d )(?:{BRACKET}[1-9]\d{{0,3}}(?:[-.]\d{{1,3}})?\)?(?:{GAP}\d{{2,7}}){{1,4}}|[2-9]\d{{7,10}})"
     rf")(?![/,.:-]?\d|\w)"
 )
 IBAN = re.compile(rf"(?<![^\W_])(?=([a-z]{{2}}{GAP}?\d{GAP}?\d(?:(?:{GAP}|\s){{0,2}}[a-z\d]){{11,30}}))", re.I | re.A)

@@ -27,6 +27,8 @@ FAREWELLS = (
     r"|saluti|in fede|obrigad[oa]|saudações|bedankt|groet\w{0,3}|dziękuję|děkuji|ďakujem|s úctou|hvala|lp|pozdrav"
     r"|tack|tak|hilsen|venligst|vänligen|hälsningar|kiitos|yt|aitäh|tänan|paldies|ar cieņu|ačiū|su pagarba|köszönöm"
     r"|üdv|mulțumesc|cu respect|grazzi|go raibh maith agat|ευχαριστώ|με τιμή|φιλικά|благодаря|поздрави"
+    r"|in solidarity|le dea-mhéin|beir bua|patiesā cieņā|austusega|\w{0,9} linkėjimai|\w{0,9} pozdrowienia"
+    r"|с най-добри пожелания|(?:με )?\w{0,9} χαιρετισμούς|inselli għalik"
 )
 INTRODUCTIONS = (
     r"my name(?: is|'s)|mein name ist|ich hei(?:ß|ss)e|je m'appelle|mon nom est|je soussignée?|me llamo|mi nombre es"
@@ -38,7 +40,7 @@ INTRODUCTIONS = (
 # What follows these is as often a nationality or a trade.
 I_AM = (
     r"i am|i'm|ich bin|(?:i|ich|ik|io|yo|eu|ja|moi)(?=,)|je suis|soy|sono|sou|ik ben|jestem|jsem|som|sem|ja sam|sunt"
-    r"|jag är|jeg er|olen|esmu|esu|jiena?|is mise|είμαι|аз съм"
+    r"|jag är|jeg er|olen|esmu|esu|jiena?|is mise|είμαι|аз съм|this is"
 )
 BYLINES = (
     r"(?:prepared|written|submitted|drafted|signed) by|by|(?:author|aut(?:eu|o)r|verfasser|[ck]onta[ck]?t)\w{0,8}"
@@ -59,6 +61,12 @@ NEW_START = re.compile(
     rf"(?P<dash>[–—~/-]{{1,3}}\s{{0,3}})?|\A)(?=[{CAPITAL}])"
 )
 SENTENCE_START = re.compile(rf"(?:^|[.!?;:)\]\n,{QUOTES}-])\s*$")
+# Hungarian and Irish put the name before the words that introduce it.
+NAMED_FIRST = re.compile(rf"(?<!\w)({PERSON}) (?:vagyok|is ainm dom)\b")
+# A few words and a comma stand for any closing, unless they begin a list of names.
+AFTER_A_PHRASE = re.compile(
+    rf"(?:{FULL_STOP} |\n| {{2}})\w{{1,20}}(?: [^\W\d{CAPITAL}]{{1,20}}){{0,3}},\s{{1,4}}({PERSON})\s*\Z"
+)
 CONTACT = re.compile(r"\[(?:e-mail|phone)]")
 # The rest of a signature's line, and the short lines below it.
 BLOCK = re.compile(r"[^\n]{0,120}(?=\n|\Z)(?:\s{1,4}[^\n]{1,70}(?=\n|\Z)){0,5}")
@@ -81,6 +89,10 @@ def find_signatures(text: str) -> Iterator[Span]:
             yield Span(name.start(), (surname or name).end())
             if not (cue["introduction"] or cue["i_am"]):
                 yield from _addresses(text, name.end())
+    yield from (Span(*found.span(1)) for found in NAMED_FIRST.finditer(text, 0, EDGE) if is_like_a_person(found[1]))
+    last = AFTER_A_PHRASE.search(text, max(0, len(text) - EDGE))
+    if last and is_like_a_person(last[1]) and not OFFICE.match(last[1]):
+        yield Span(*last.span(1))
     places = {0, max(0, len(text) - EDGE), *(max(0, mark.start() - EDGE // 2) for mark in CONTACT.finditer(text))}
     starts = {found.end(): found for at in places for found in NEW_START.finditer(text, at, at + EDGE)}
     for start, found in starts.items():
@@ -161,7 +173,8 @@ def _ends_a_letter(start: re.Match[str], name: re.Match[str]) -> bool:
     if not _is_caption(below) or any(map(SENTENCE.match, below.split("\n"))):
         return False
     if not start["stop"]:
-        return last and person
+        # After a capitalised word, a dash is more often part of an organisation's name.
+        return last and person and above.rpartition(" ")[2].islower()
     if person:
         return bool(dash) or on_a_line or not all(map(is_ordinary, name[0].split()))
     if ORGANISATION.search(name[0]):
