@@ -15,8 +15,10 @@ DOT = "dot|punkt|punto|ponto|point|punt|kropka|piste|pont|tečka"
 SPELT_AT = rf"(?: ?[(\[{{<] ?(?:{AT}|a|@) ?[)\]}}>] ?| ?[@＠]\s?| (?P<word>{AT}) )"
 SPELT_DOT = rf"(?: ?[(\[{{<] ?(?:{DOT}|\.) ?[)\]}}>] ?| (?:{DOT}|\.) )"
 SPELT_EMAIL = re.compile(
-    rf"{LOCAL}(?:{SPELT_DOT}[\w-]{{1,40}}){{0,3}}{SPELT_AT}(?P<host>[\w-]{{1,63}}(?:(?:\.|-\n|{SPELT_DOT})[\w-]{{1,63}}){{0,4}}"
-    rf"(?:(?:\.|{SPELT_DOT})(?!pdf|doc|odt)[a-z]{{2,6}}|\.\s(?-i:com|org|net|eu|info|biz|[a-z]{{2}}(?! [a-z])))(?![\w/]))",
+    rf"{LOCAL}(?:{SPELT_DOT}[\w-]{{1,40}}){{0,3}}{SPELT_AT}"
+    rf"(?P<host>[\w-]{{1,63}}(?:(?:\.|-\n|{SPELT_DOT})[\w-]{{1,63}}){{0,4}}"
+    rf"(?:(?:\.|{SPELT_DOT})(?!pdf|doc|odt)[a-z]{{2,6}}"
+    rf"|\.\s(?-i:com|org|net|eu|info|biz|[a-z]{{2}}(?! [a-z])))(?![\w/]))",
     re.I,
 )
 MAY_HOLD_EMAIL = re.compile(rf"[@＠]|[(\[{{<] ?(?:{AT}|a) ?[)\]}}>]| (?:{AT}) [\w-]{{1,63}}(?:\.\w|{SPELT_DOT})")
