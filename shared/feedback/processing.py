@@ -18,6 +18,7 @@ from shared.feedback.model import (
 from shared.feedback.monitoring import Run
 from shared.feedback.store import Store
 from shared.feedback.texts import Recipe, describe_answers, results
+from shared.text.language_rules import MARK
 from shared.text.stock_replies import points_to_attachment
 
 
@@ -71,4 +72,13 @@ def _add_text_results(answers: list[Document], recipe: Recipe, store: Store) -> 
             problems.add("translated")
         answer |= {"language": text.language, "translation": text.translation, "translation_status": text.status.value}
         answer |= {name: (analysis or {}).get(name) for name in ("sentiment", "entities", "key_phrases")}
+        _drop_marks(answer, text.reading[0])
     return problems
+
+
+def _drop_marks(answer: Document, wording: str) -> None:
+    """A model takes the word inside a mark such as [name] for a noun."""
+    rest, marks = MARK.subn("\0", wording)
+    if marks:
+        answer["entities"] = answer["entities"] and [pair for pair in answer["entities"] if pair[1] in rest]
+        answer["key_phrases"] = answer["key_phrases"] and [phrase for phrase in answer["key_phrases"] if phrase in rest]

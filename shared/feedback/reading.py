@@ -180,7 +180,9 @@ class RowReader:
         if anonymous:
             hidden = Metadata.ORGANISATION, Metadata.REGISTER_NUMBER
             details += [(cells.get(role, ""), "[organisation]") for role in hidden]
-        mask = Mask([row.cells[at] for at in self.names], details)
+        writings = [row.cells[at] for at, question, _ in self.questions if question.type == QuestionType.FREE_TEXT]
+        writings += [row.cells[at] for _, at in self.translations]
+        mask = Mask([row.cells[at] for at in self.names], details, filter(None, writings))
         answers: dict[str, str] = {}
         uploads: list[Upload] = []
         sources = {}

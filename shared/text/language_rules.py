@@ -4,8 +4,10 @@ import re
 
 from shared.text.analysis import UNKNOWN
 
-# Addresses and the marks that masking leaves belong to no language.
-NOT_WORDS = re.compile(r"https?://\S+|www\.\S+|\[(?:name|e-mail|phone|account|contact|organisation)\]")
+# What masking leaves, also as a translator may respell it.
+MARK = re.compile(r"\[(?i:name|e-?mail|(?:tele)?phone|account|contact|organi[sz]ation)\]")
+# Addresses and marks belong to no language.
+NOT_WORDS = re.compile(rf"https?://\S+|www\.\S+|{MARK.pattern}")
 LETTER = re.compile(r"[^\W\d_]")
 SHORT_BYTES = 20
 

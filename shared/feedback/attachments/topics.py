@@ -17,6 +17,7 @@ from shared.feedback.texts import Recipe, Text, describe
 from shared.hashing import digest
 from shared.sequences import batched
 from shared.text.catalogue import DOCUMENT_TERMS
+from shared.text.language_rules import MARK
 from shared.text.terms import Wording, document_terms, words_in
 
 LONGEST_PAUSE = 60
@@ -73,7 +74,9 @@ def _own_topics(consultation: Consultation, run: Run, recipe: Recipe, store: Sto
 
 def _start_job(consultation: Consultation, run: Run, recipe: Recipe, jobs: TopicJobs, store: Store) -> str | None:
     english = {
-        _name(row["_id"]): text.english for row, text in _readable(consultation.id, recipe, store) if text.english
+        _name(row["_id"]): MARK.sub(" ", text.english)
+        for row, text in _readable(consultation.id, recipe, store)
+        if text.english
     }
     # The same texts give the same prefix, and with it the job that was already paid for.
     prefix = f"{keys.TOPIC_JOBS}{consultation.id}/{digest(*english, *english.values())}/"

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from stdnum import iban, luhn
-
 from shared.feedback.privacy.spans import Span, after, before, replace
 from shared.feedback.privacy.words import is_function_word, plain
 
@@ -110,11 +108,11 @@ def _numbers(text: str) -> Iterator[Span]:
     for found in IBAN.finditer(text):
         for end in re.finditer(r"\w\b", found[1]):
             number = re.sub(r"\W", "", found[1][: end.end()])
-            if len(number) >= 15 and iban.is_valid(number, check_country=False):
+            if len(number) >= 15 and _is_iban(number):
                 yield Span(found.start(), found.start() + end.end(), "[account]")
     for found in CARD.finditer(text):
         digits = re.sub(r"\D", "", found[0])
-        if len(digits) < 20 and luhn.is_valid(digits) and not DATE.match(found[0]) and not _is_reference(found):
+        if len(digits) < 20 and _is_card(digits) and not DATE.match(found[0]) and not _is_reference(found):
             yield Span(*found.span(), "[account]")
     for found in LABELLED.finditer(plain(text)):
         number = found["number"].lstrip()
@@ -124,6 +122,15 @@ def _numbers(text: str) -> Iterator[Span]:
     for found in PHONE.finditer(text):
         if _is_phone(found):
             yield Span(*found.span(), "[phone]")
+
+
+def _is_iban(number: str) -> bool:
+    return int("".join(str(int(sign, 36)) for sign in number[4:] + number[:4])) % 97 == 1
+
+
+def _is_card(digits: str) -> bool:
+    """Luhn's check."""
+    return sum(sum(divmod(int(digit) * (1 + at % 2), 10)) for at, digit in enumerate(reversed(digits))) % 10 == 0
 
 
 def _is_reference(found: re.Match[str]) -> bool:
