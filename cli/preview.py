@@ -1,5 +1,6 @@
 """`hemicycle analyse --dry-run`: how the files would be read. It stores nothing."""
 
+import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
@@ -88,4 +89,5 @@ def _stored() -> Iterator[Find]:
 
 
 def _show(line: str) -> None:
-    print(printable(line), flush=True)
+    sys.stdout.buffer.write(f"{printable(line)}\n".encode())
+    sys.stdout.flush()

@@ -1,9 +1,10 @@
 """Qualtrics, SurveyMonkey, Citizen Space and Microsoft Forms: which of their columns are no questions."""
 
 import re
-from itertools import islice
+from itertools import islice, pairwise
 
 from shared.datasets.exports import Grid, one_line
+from shared.datasets.headers import MOST_TITLE_ROWS
 from shared.datasets.rows import Row
 from shared.feedback.model import Metadata, QuestionType, Role, fold, plain
 from shared.feedback.profiles import Profile
@@ -17,11 +18,11 @@ QUALTRICS: dict[str, Role] = {
     **dict.fromkeys(("recipientlastname", "recipientfirstname"), Metadata.NAME),
     **dict.fromkeys(("ipaddress", "recipientemail"), Metadata.CONTACT),
 }
+QUALTRICS_MARKS = {"startdate", "responseid"}
 QUALTRICS_UNUSED = re.compile(
-    r"(Start|End)Date|Status|Progress|Duration \(in seconds\)|Finished|External(Data)?Reference|Location\w+"
-    r"|DistributionChannel|Q_\w+|SC\d+|.*_(First Click|Last Click|Page Submit|Click Count|DO(_\w+)?)"
-    r"|.*_(Browser|Version|Operating System|Resolution|Id|Size|Type)",
-    re.I,
+    r"(start|end)date|status|progress|durationinseconds|finished|external(data)?reference|location\w+"
+    r"|distributionchannel|sc\d+|q(recaptcha|relevantid|ballotbox|totalduration|datapolicy|url)\w*"
+    r"|q\w*\d(firstclick|lastclick|pagesubmit|clickcount|do\w*|browser|version|operatingsystem|resolution|id|size|type)"
 )
 # By label, and by the number that stands for it.
 QUALTRICS_TRIALS = {"survey preview", "survey test", "spam", "preview spam", "imported spam", "1", "2", "8", "9", "12"}
@@ -41,24 +42,26 @@ QUIZ_COLUMN = re.compile(r"total points|quiz feedback|grade posted time|(points|
 
 def read_qualtrics(grid: Grid, name: str) -> Source | None:
     """Its first row has codes, and its second the questions. Only its CSV has a third, which the reader leaves out."""
-    top = grid.top(2)
-    codes = [code.strip() for code in top[0].cells] if len(top) == 2 else []
-    if not {"startdate", "responseid"} <= set(map(plain, codes)) or re.search(r"\d", top[1].cells[0]):
+    rows = pairwise(grid.top(MOST_TITLE_ROWS + 2))
+    first, second = next((pair for pair in rows if QUALTRICS_MARKS <= set(map(plain, pair[0].cells))), (None, None))
+    # Without its row of questions, it is a table like any other.
+    if not (first and second) or any(map(TIMESTAMP.fullmatch, second.cells)):
         return None
-    source = Source.of(grid._replace(header=top[1]), name)
-    source.label = "a Qualtrics export"
+    source = Source.of(grid._replace(header=second), name)
+    source.label, codes = "a Qualtrics export", [code.strip().lower() for code in first.cells]
     for at, (code, header) in enumerate(zip(codes, source.header, strict=False)):
         number, _, part = code.partition("_")
-        if role := QUALTRICS.get(plain(code)) or (Metadata.IGNORE if QUALTRICS_UNUSED.fullmatch(code) else None):
+        if role := QUALTRICS.get(plain(code)) or (Metadata.IGNORE if QUALTRICS_UNUSED.fullmatch(plain(code)) else None):
             source.declared[at] = Declared(role)
-        elif part.endswith("TEXT"):
+        elif part.endswith("text"):
             source.declared[at] = Declared(QuestionType.FREE_TEXT, codes.index(number) if number in codes else None)
-        elif part == "Name":
+        elif part == "name" and header.endswith(" - Name") and f"{number}_size" in codes:
             source.declared[at] = Declared(QuestionType.FILE_UPLOAD)
         elif part and " - " in header:
-            source.declared[at] = Declared(matrix=header.rpartition(" - ")[0])
-    if "Status" in codes:
-        status = codes.index("Status")
+            stem, _, label = header.rpartition(" - ")
+            source.declared[at] = Declared(_role_of(label), matrix=stem)
+    if "status" in codes:
+        status = codes.index("status")
         source.refusal = lambda cells: "a preview, a test or spam" if fold(cells[status]) in QUALTRICS_TRIALS else None
     return source
 

@@ -98,6 +98,7 @@ QUALTRICS = table(
 )
 TOOLS = {
     "Qualtrics": QUALTRICS,
+    "Qualtrics under a title": [["My survey"], [], [code.upper() for code in QUALTRICS[0]], *QUALTRICS[1:]],
     "Qualtrics workbook": xlsx({"Sheet0": as_cells(QUALTRICS[:2] + QUALTRICS[3:])}),
     "Google Forms": table(
         [
