@@ -38,7 +38,7 @@ class Functions(Construct):
                 self,
                 row,
                 # Exports, models, Tesseract and output files pass through the temporary disk.
-                disk=bool({Needs.WRITE_FILES, Needs.ATTACHMENTS} & set(row.needs)),
+                disk=bool({Needs.WRITE_FILES, Needs.ATTACHMENTS, Needs.HARVESTS} & set(row.needs)),
                 environment=dict(environment),
                 vpc=network.vpc,
                 vpc_subnets=PRIVATE,

@@ -9,6 +9,7 @@ from aws_cdk import aws_s3 as s3
 from aws_cdk import aws_secretsmanager as secrets
 from constructs import Construct
 
+from infra.arrivals import Arrivals
 from infra.callback_api import CallbackApi
 from infra.datasets import DatasetsStack
 from infra.functions import Functions
@@ -72,6 +73,7 @@ class FeedbackStack(Stack):
             manifests=keys.BATCHES,
             schedule=options.schedule,
         )
+        Arrivals(self, "Arrivals", bucket=bucket, machine=machine.machine)
 
         for function in functions.by_name.values():
             login.grant_read(function)
@@ -81,6 +83,11 @@ class FeedbackStack(Stack):
             bucket.grant_read_write(function)
         for function in functions.needing(Needs.ATTACHMENTS):
             storage.buckets.attachments.grant_read_write(function)
+        for function in functions.needing(Needs.HARVESTS):
+            bucket.grant_read_write(function, f"{keys.HARVESTS}*")
+        for function in functions.needing(Needs.ERASURE_KEY):
+            storage.documents.erasure_key.grant_read(function)
+            function.add_environment("HEMICYCLE_ERASURE_SECRET", storage.documents.erasure_key.secret_arn)
         for function in functions.needing(Needs.SEARCH):
             storage.search.domain.grant_read_write(function)
         for function in functions.needing(Needs.COMPREHEND):

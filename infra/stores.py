@@ -5,6 +5,7 @@ from aws_cdk import aws_docdb as docdb
 from aws_cdk import aws_ec2 as ec2
 from aws_cdk import aws_opensearchservice as opensearch
 from aws_cdk import aws_s3 as s3
+from aws_cdk import aws_secretsmanager as secrets
 from constructs import Construct
 
 from shared.feedback import keys
@@ -30,8 +31,12 @@ class Buckets(Construct):
         self.attachments = private_bucket(self, "Attachments")
         self.processing = private_bucket(self, "FeedbacksProcessing")
         # A run that succeeds removes its own batches. Raw exports hold names, so they do not stay for ever.
-        for prefix in keys.BATCHES, keys.UPLOADS, keys.INTAKE, keys.TOPIC_JOBS:
+        for prefix in keys.BATCHES, keys.UPLOADS, keys.INTAKE, keys.HARVESTS, keys.TOPIC_JOBS:
             self.processing.add_lifecycle_rule(prefix=prefix, expiration=Duration.days(30))
+        # CDK's own switch for this would deploy a function to set it.
+        resource = self.processing.node.default_child
+        assert isinstance(resource, s3.CfnBucket)
+        resource.add_property_override("NotificationConfiguration.EventBridgeConfiguration.EventBridgeEnabled", True)
 
 
 def private_bucket(scope: Construct, name: str) -> s3.Bucket:
@@ -64,6 +69,15 @@ class Documents(Construct):
         # The cluster's own policy does not reach its password, without which the retained data could not be opened.
         RemovalPolicies.of(self.cluster.node.find_child("Secret")).retain()
         self.cluster.connections.allow_default_port_from(network.clients)
+        self.erasure_key = secrets.Secret(
+            self,
+            "ErasureKey",
+            description="The key of the tombstones of erased respondents. It must never be rotated.",
+            generate_secret_string=secrets.SecretStringGenerator(
+                secret_string_template="{}", generate_string_key="key", password_length=64, exclude_punctuation=True
+            ),
+            removal_policy=RemovalPolicy.RETAIN,
+        )
 
 
 class Search(Construct):

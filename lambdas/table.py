@@ -12,6 +12,8 @@ class Needs(Enum):
     READ_FILES = auto()
     WRITE_FILES = auto()
     ATTACHMENTS = auto()
+    HARVESTS = auto()
+    ERASURE_KEY = auto()
     COMPREHEND = auto()
     TOPIC_JOBS = auto()
     AMAZON_TRANSLATE = auto()
@@ -44,7 +46,8 @@ READ, WRITE = Needs.READ_FILES, Needs.WRITE_FILES
 FUNCTIONS = {
     function.name: function
     for function in (
-        Function("ingest", "ingest", 3008, (WRITE, Needs.ATTACHMENTS)),
+        Function("ingest", "ingest", 3008, (WRITE, Needs.ATTACHMENTS, Needs.ERASURE_KEY)),
+        Function("harvest", "services", 1769, (Needs.HARVESTS, Needs.ERASURE_KEY)),
         Function("stage", "services", 3008, (WRITE,)),
         Function("prepare_models", "encoder", 3008, (WRITE,)),
         Function("extract", "extract", 3008, (READ, Needs.ATTACHMENTS)),
@@ -73,6 +76,8 @@ FUNCTIONS = {
         Function("process_failed", "services", 512, ()),
     )
 }
+# No step of the machine: it starts it, and reaches no database.
+START_RUN = Function("start_run", "services", 256, (), timeout=20)
 
 
 @dataclass(frozen=True)

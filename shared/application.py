@@ -7,9 +7,10 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from shared.config import Settings
+from shared.config import PREFIX, Settings
 from shared.connectors import aws, documents
 from shared.connectors.files import Files, open_store
+from shared.errors import BadInput
 from shared.feedback.store import Store
 from shared.feedback.texts import Recipe
 from shared.hashing import digest
@@ -42,6 +43,20 @@ def recipe_for(settings: Settings) -> Recipe:
     )
 
 
+def settings_for(recipe: Recipe) -> dict[str, str]:
+    """The variables that give this recipe again. A converted translation model is found by the name in it."""
+    translator, _, model = (recipe.translator or recipe.quote_translator or "none").partition(":")
+    values = {
+        "ANALYSER": "comprehend" if recipe.analyser == catalogue.ANALYSERS["comprehend"] else "local",
+        "TRANSLATOR": translator,
+        "TRANSLATE": "quotes" if recipe.quote_translator else "all",
+        "TRANSLATION_MODEL": model,
+        "TRANSLATION_LANGUAGES": " ".join(recipe.translatable),
+        "CAMPAIGN_SIZE": str(recipe.campaign_size),
+    }
+    return {PREFIX + name: value for name, value in values.items()}
+
+
 def _local_model_name(model: str) -> str:
     """A folder's name includes its weights' size and date, since they can change under the same path."""
     weights = Path(model, "model.safetensors")
@@ -57,9 +72,17 @@ class Application:
 
     @cached_property
     def store(self) -> Store:
-        if self.settings.documents_secret:
-            return Store(documents.connect_documentdb(self.settings.documents_secret, self.settings.cache))
-        return Store(documents.connect(self.settings.documents_url))
+        if secret := self.settings.documents_secret:
+            return Store(documents.connect_documentdb(secret, self.settings.cache), self._erasure_key)
+        return Store(documents.connect(self.settings.documents_url), self._erasure_key)
+
+    def _erasure_key(self) -> bytes:
+        if self.settings.erasure_secret:
+            return str(aws.read_secret(self.settings.erasure_secret)["key"]).encode()
+        path = self.settings.erasure_key_file
+        if path and path.exists():
+            return path.read_bytes()
+        raise BadInput(f"The erasure key {path} is missing, and erased respondents would come back; restore it.")
 
     @cached_property
     def files(self) -> Files:

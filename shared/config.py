@@ -26,6 +26,13 @@ class Settings(BaseModel):
     search_url: str = ""
     search_signed: bool = False
     workflow_url: str = ""
+    machine: str = ""
+    erasure_key_file: Path | None = None
+    erasure_secret: str = ""
+
+    portal_url: str = "https://ec.europa.eu/info/law/better-regulation"
+    # Seconds between requests. A retry waits a multiple of it.
+    portal_pause: float = Field(1, ge=0, le=10)
 
     analyser: Literal["local", "comprehend"] = "local"
     # The role that Comprehend's topic job reads and writes with. With none, attachments get Hemicycle's own topics.

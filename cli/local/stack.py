@@ -66,6 +66,8 @@ def local_stack(
             "HEMICYCLE_DOCUMENTS_URL": mongod.url,
             "HEMICYCLE_PROCESSING_STORE": str(workspace.files),
             "HEMICYCLE_ATTACHMENTS_STORE": str(workspace.attachments),
+            "HEMICYCLE_ERASURE_KEY_FILE": str(workspace.erasure_key),
+            "HEMICYCLE_ERASURE_SECRET": "",
             "HEMICYCLE_TOPICS_ROLE": "",
             "HEMICYCLE_MODELS_STORE": str(workspace.cache),
             "HEMICYCLE_CACHE": str(workspace.cache),

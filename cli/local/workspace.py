@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -43,6 +44,22 @@ class Workspace:
     @property
     def locks(self) -> Path:
         return self.home / "locks"
+
+    @property
+    def erasure(self) -> Path:
+        """What an unfinished `erase` has left to do."""
+        return self.home / "unfinished-erasure.json"
+
+    @property
+    def erasure_key(self) -> Path:
+        return self.home / "erasure.key"
+
+    def make_erasure_key(self) -> None:
+        """Only for a workspace with no tombstones, which another key would make useless."""
+        self.erasure_key.touch(0o600)
+        with self.erasure_key.open("w") as file:
+            print(secrets.token_hex(32), file=file, flush=True)
+            os.fsync(file)
 
     def create(self) -> None:
         try:

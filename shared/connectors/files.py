@@ -3,7 +3,7 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from mimetypes import guess_type
 from pathlib import Path
@@ -11,8 +11,10 @@ from tempfile import TemporaryDirectory
 from typing import Any, Protocol
 
 from shared.connectors import aws
-from shared.errors import BadInput
+from shared.errors import BadInput, TryAgain
 from shared.sequences import batched
+
+DRAFT = ".writing-"
 
 
 class Files(Protocol):
@@ -28,6 +30,9 @@ class Files(Protocol):
     def delete(self, keys: Iterable[str]) -> None: ...
 
     def clear(self, prefix: str) -> None: ...
+
+    def purge(self, prefix: str, keep: Container[str] = ()) -> None:
+        """Leaves nothing under the prefix but the current content of the keys to `keep`: no version and no marker."""
 
 
 class Folder:
@@ -50,7 +55,7 @@ class Folder:
     def writing(self, key: str) -> Iterator[Path]:
         target = self.path(key)
         self.root.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=self.root, prefix=".writing-") as scratch:
+        with TemporaryDirectory(dir=self.root, prefix=DRAFT) as scratch:
             yield (draft := Path(scratch, target.name))
             target.parent.mkdir(parents=True, exist_ok=True)
             draft.replace(target)
@@ -70,6 +75,14 @@ class Folder:
     def clear(self, prefix: str) -> None:
         if self.path(prefix).exists():
             shutil.rmtree(self.path(prefix))
+
+    def purge(self, prefix: str, keep: Container[str] = ()) -> None:
+        self.delete(key for key in self.versions(prefix) if key not in keep)
+
+    def remove_drafts(self) -> None:
+        """What a process that was killed had half written. Nothing else may be writing."""
+        for draft in self.root.glob(f"{DRAFT}*"):
+            shutil.rmtree(draft)
 
 
 class Bucket:
@@ -105,8 +118,21 @@ class Bucket:
         self.delete(self.versions(prefix))
 
     def delete(self, keys: Iterable[str]) -> None:
-        for page in batched(keys, 1000):
-            self.s3.delete_objects(Bucket=self.name, Delete={"Objects": [{"Key": key} for key in page]})
+        self._delete({"Key": key} for key in keys)
+
+    def purge(self, prefix: str, keep: Container[str] = ()) -> None:
+        versions, markers = [], []
+        for page in self.s3.get_paginator("list_object_versions").paginate(Bucket=self.name, Prefix=prefix):
+            versions += [row for row in page.get("Versions", []) if not (row["IsLatest"] and row["Key"] in keep)]
+            markers += page.get("DeleteMarkers", [])
+        # The oldest first and the markers last, so that no old version ever becomes the current one.
+        for rows in reversed(versions), markers:
+            self._delete({"Key": row["Key"], "VersionId": row["VersionId"]} for row in rows)
+
+    def _delete(self, objects: Iterable[dict[str, str]]) -> None:
+        for page in batched(objects, 1000):
+            if errors := self.s3.delete_objects(Bucket=self.name, Delete={"Objects": page}).get("Errors"):
+                raise TryAgain(f"S3 refused to delete {len(errors)} objects, the first with {errors[0]['Code']}.")
 
 
 def open_store(location: str) -> Files:

@@ -28,6 +28,10 @@ class Unavailable(BadInput):
     """This address is missing or may not be fetched, though others of its site may."""
 
 
+class BrokeOff(TryAgain):
+    """A reply ended before its content did."""
+
+
 class Session(requests.Session):
     def resolve_redirects(self, *_: object, **__: object):  # type: ignore[no-untyped-def]
         """requests would read a redirect's whole body, however long, even when told not to follow it."""
@@ -78,7 +82,7 @@ class Client:
                             raise Unavailable(f"{url} is larger than the limit of {self.max_bytes:,} bytes.")
                         file.write(chunk)
         except requests.RequestException as error:
-            raise TryAgain(f"The download of {url} broke off ({type(error).__name__}).") from None
+            raise BrokeOff(f"The download of {url} broke off ({type(error).__name__}).") from None
         asks = {ask: reply.headers[name] for name, ask in CONDITIONS.items() if name in reply.headers}
         return Fetched(reply.url, reply.headers.get("Content-Type", "").partition(";")[0].strip().lower(), asks)
 

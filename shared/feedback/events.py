@@ -1,10 +1,15 @@
 """What the states pass to one another: ids, counts and keys, never records."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, field_validator
 
 from shared.datasets.rows import DateOrder
+from shared.errors import BadInput
+
+PUBLICATION_ID = "[1-9][0-9]{0,17}"
+Publication = Annotated[str, Field(pattern=f"^{PUBLICATION_ID}$")]
+Input = TypeVar("Input", bound=BaseModel)
 
 
 class RunInput(BaseModel):
@@ -23,12 +28,55 @@ class RunInput(BaseModel):
     rediscover: bool = False
 
 
+class Erasure(BaseModel):
+    """An input that erases responses by feedback id. With `copies`, also in other consultations than the named one."""
+
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    erase: list[Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]] = Field(min_length=1)
+    consultation: str | None = None
+    copies: bool = True
+
+    @field_validator("erase", mode="before")
+    @classmethod
+    def _listed(cls, ids: object) -> object:
+        return ids if isinstance(ids, list) else [ids]
+
+
+class Following(BaseModel):
+    """An input that asks for whatever is new, and may change which publications are followed."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    follow: Publication | None = None
+    unfollow: Publication | None = None
+    harvest: bool = True
+
+
+def read_input(model: type[Input], given: object) -> Input:
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise BadInput(f"The run's input is not valid at {list(first['loc'])}: {first['msg']}.") from None
+
+
 class RunEvent(BaseModel):
     run_id: str
 
 
 class Start(RunEvent):
     input: Any
+
+
+class Ingested(BaseModel):
+    """The publication to harvest before the run goes on, if any."""
+
+    harvest: str
+
+
+class HarvestTurn(RunEvent):
+    publication: Publication
 
 
 class Failure(RunEvent):

@@ -1,6 +1,9 @@
 """Removing what was worked out from a text that its respondent has withdrawn or changed."""
 
+from collections.abc import Sequence
+
 from shared.connectors import documents
+from shared.connectors.documents import Collection, Document
 from shared.feedback.store import Store
 from shared.hashing import digest
 from shared.sequences import weighed
@@ -9,19 +12,28 @@ from shared.sequences import weighed
 QUERY_CHARACTERS = 2_000_000
 
 
-def forget(store: Store, texts: set[str]) -> None:
-    """A text that another answer still has keeps its results."""
+def forget(store: Store, texts: set[str], leaving: Sequence[str] = ()) -> None:
+    """A text that another answer still has keeps its results. The answers and attachments `leaving` do not count."""
+    staying, lanes = {"_id": {"$nin": list(leaving)}}, (store.answers_lane, store.files_lane)
     for group in weighed(sorted(texts), len, QUERY_CHARACTERS):
         gone = set(group)
-        for collection in store.feedbacks, store.attachments:
-            gone -= set(collection.distinct("text", {"text": {"$in": group}}))
-        sources = {"text_hash": {"$in": [digest(text) for text in gone]}}
-        english = set()
-        for lane in store.answers_lane, store.files_lane:
-            english |= {row.get("translated-text", "") for row in documents.scan(lane.translated, sources)}
-            lane.translated.delete_many(sources)
-        for collection, field in (store.feedbacks, "text"), (store.answers_lane.translated, "translated-text"):
-            english -= set(collection.distinct(field, {field: {"$in": list(english)}}))
-        results = {"text_hash": {"$in": [digest(text) for text in gone | english]}}
+        for lane in lanes:
+            gone -= _held(gone, lane.sources, "text", staying)
+        hashes = list(map(digest, gone))
+        records = (row for lane in lanes for row in documents.scan(lane.translated, {"text_hash": {"$in": hashes}}))
+        english = {row["translated-text"] for row in records if "translated-text" in row}
+        for lane in lanes:
+            english -= _held(english, lane.sources, "text", staying)
+        unused = gone | english
+        unused -= _held(unused, store.feedbacks, "translation", staying)
+        for lane in lanes:
+            unused -= _held(unused, lane.translated, "translated-text", {"text_hash": {"$nin": hashes}})
         for collection in store.languages, store.embeddings, store.analyses:
-            collection.delete_many(results)
+            collection.delete_many({"text_hash": {"$in": list(map(digest, unused))}})
+        # Last, since a translation's own results can be found only through it.
+        for lane in lanes:
+            lane.translated.delete_many({"text_hash": {"$in": hashes}})
+
+
+def _held(texts: set[str], collection: Collection, field: str, among: Document) -> set[str]:
+    return set(collection.distinct(field, among | {field: {"$in": list(texts)}})) if texts else set()

@@ -4,6 +4,7 @@ INTAKE = "intake/"
 # Under `intake/<consultation>/`.
 INTAKE_ATTACHMENTS = "attachments/"
 UPLOADS = "uploads/"
+HARVESTS = "harvests/"
 BATCHES = "to-be-processed-ids/"
 TOPIC_JOBS = "topics-detection-jobs/"
 REPORTS = "reports/"
@@ -22,6 +23,10 @@ def batch(run_id: str, kind: str, number: int) -> str:
 
 def manifest(run_id: str, step: str) -> str:
     return f"{batches(run_id)}{step}.json"
+
+
+def harvest(publication: str) -> str:
+    return f"{HARVESTS}{publication}/"
 
 
 def output(consultation_id: str, name: str = "") -> str:

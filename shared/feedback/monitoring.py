@@ -20,6 +20,7 @@ LEASE = timedelta(hours=1)
 EARLIEST = datetime(1900, 1, 1, tzinfo=UTC)
 MOST_PROBLEMS = 100
 STEPS = (
+    "harvest",
     "ingest",
     "stage",
     "models",

@@ -1,13 +1,17 @@
 """The feedback machine's collections. docs/data.md describes their documents."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from shared.connectors import documents
 from shared.connectors.documents import FORMAT_VERSION, Collection, Database, Document
 from shared.errors import BadInput
-from shared.feedback.model import Consultation, QuestionType, answer_id, is_attachment, response_of
+from shared.feedback.model import Consultation, QuestionType, answer_id, is_attachment, response_id, response_of
 from shared.sequences import batched, weighed
+
+# Finds the tombstones of erasures that were broken off.
+PENDING = {"pending": {"$exists": True}}
 
 
 class Lane(NamedTuple):
@@ -20,7 +24,9 @@ class Lane(NamedTuple):
 
 
 class Store:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, erasure_key: Callable[[], bytes] = bytes) -> None:
+        """`erasure_key` fetches the tombstones' key, which is kept apart. Only erasing and importing need it."""
+        self.erasure_key = cache(erasure_key)
         self.consultations = database["consultations"]
         self.responses = database["responses"]
         self.feedbacks = database["feedbacks"]
@@ -41,6 +47,8 @@ class Store:
         self.themes = database["themes"]
         self.codebooks = database["codebooks"]
         self.campaigns = database["campaigns"]
+        self.tombstones = database["tombstones"]
+        self.followed = database["followed"]
         self.intake = database["intake"]
         self.monitoring = database["monitoring"]
         self.control = database["control"]
@@ -72,6 +80,11 @@ class Store:
 
     def scan(self, collection: Collection, consultation_id: str, fields: list[str] | None = None) -> Iterator[Document]:
         return documents.scan(collection, _within(consultation_id), fields)
+
+    def own(self, collection: Collection, consultation_id: str, feedback_id: str) -> Iterator[Document]:
+        """One response's answers or attachments."""
+        query = _within(response_id(consultation_id, feedback_id))
+        return documents.scan(collection, query | {"consultation_id": consultation_id, "feedback_id": feedback_id})
 
     def count(self, collection: Collection, consultation_id: str, **equal: str) -> int:
         return collection.count_documents(_within(consultation_id) | equal)

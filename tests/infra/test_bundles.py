@@ -1,4 +1,4 @@
-"""A scheduled run as on AWS: each handler from its own bundle on Python 3.13, with files in S3 and Comprehend."""
+"""Runs as on AWS: each handler from its own bundle on Python 3.13, with files in S3 and Comprehend."""
 
 import json
 import os
@@ -6,6 +6,7 @@ import platform
 import time
 from contextlib import ExitStack
 
+import boto3
 import pytest
 
 from cli.local import worker
@@ -21,21 +22,27 @@ from tests.command import EXAMPLE, read_table, write_table
 from tests.sample_files import pdf, scan
 from tests.standins.comprehend import WithTopicJobs
 from tests.standins.etranslation import ETranslation, translation_of
+from tests.standins.portal import PUBLICATION, portal, record
 
 SCANNED = "We ask for more room for bicycles on every street of the city."
+ERASED = "zqxjvkw"
 
 
 @pytest.mark.skipif((platform.system(), platform.machine()) != ("Linux", "x86_64"), reason="bundles are for Lambda")
-def test_the_bundles_run_the_machine_from_an_empty_input(assembly, hemicycle, s3, cache, example, tmp_path):
+def test_the_bundles_harvest_import_code_and_erase(assembly, hemicycle, s3, cache, example, tmp_path):
     python = conda.install("python", "3.13", cache / "programs") / "bin/python"
     with ExitStack() as stack:
         database = stack.enter_context(hemicycle.database())
         search = stack.enter_context(Server(OPENSEARCH, hemicycle.workspace, print))
         translator, comprehend = stack.enter_context(ETranslation()), stack.enter_context(WithTopicJobs(s3))
         services = stack.enter_context(Services(tmp_path / "manifests"))
-        environment = os.environ | translator.environment | comprehend.environment
+        site = stack.enter_context(portal())
+        site.records = [record(0, f"I keep a {ERASED} on my balcony."), *map(record, range(1, 30))]
+        environment = os.environ | translator.environment | comprehend.environment | site.environment
         environment |= {
             "AWS_ENDPOINT_URL_S3": s3.meta.endpoint_url,
+            "AWS_ENDPOINT_URL_SECRETS_MANAGER": s3.meta.endpoint_url,
+            "HEMICYCLE_ERASURE_SECRET": "erasure",
             "HEMICYCLE_TRANSLATION_TIMEOUT": "60",
             "HEMICYCLE_DOCUMENTS_URL": "mongodb://{}:{}".format(*database.client.address),
             "HEMICYCLE_PROCESSING_STORE": "s3://processing",
@@ -67,6 +74,8 @@ def test_the_bundles_run_the_machine_from_an_empty_input(assembly, hemicycle, s3
         services.invoke = invoke
         stack.enter_context(Callbacks(translator.port, invoke))
         engine = stack.enter_context(Engine(services))
+        secrets = boto3.client("secretsmanager", endpoint_url=s3.meta.endpoint_url)
+        secrets.create_secret(Name="erasure", SecretString='{"key": "for tests"}')
         for bucket in "processing", "attachments":
             s3.create_bucket(Bucket=bucket, CreateBucketConfiguration={"LocationConstraint": "eu-west-1"})
         header, first, *rows = read_table(EXAMPLE)
@@ -75,11 +84,24 @@ def test_the_bundles_run_the_machine_from_an_empty_input(assembly, hemicycle, s3
         s3.put_object(Bucket="processing", Key="intake/city/attachments/paper.pdf", Body=pdf(scan([SCANNED])))
         search.wait()
         s3.put_object(Bucket="processing", Key="uploads/codebook.csv", Body=b"question,theme\nQ4,Cycling\n")
-        for name, given in ("scheduled", {}), ("coded", {"consultation": "city", "codebook": "uploads/codebook.csv"}):
+
+        def run(name, **given):
             execution = engine.start(definition_path("feedback").read_text(), name, given)
             while engine.status(execution) == "RUNNING":
                 time.sleep(0.2)
             assert database.monitoring.find_one({"_id": f"{name}:ALL"})["result"] == "SUCCEEDED", log.read_text()
+
+        def in_the_index():
+            paths = (hemicycle.home / "opensearch/data").rglob("*")
+            return any(ERASED.encode() in path.read_bytes() for path in paths if path.is_file())
+
+        run("following", follow=PUBLICATION)
+        run("coded", consultation="city", codebook="uploads/codebook.csv")
+        assert in_the_index()
+        run("erasing", erase="100000")
+        assert not in_the_index()
+        assert database.consultations.find_one({"_id": PUBLICATION})["responses"] == 29
+        assert ERASED not in str([list(database[name].find()) for name in database.list_collection_names()]).lower()
 
         assert called == set(FUNCTIONS) - {"process_failed", "translate_directly", "translate_quotes"}
         assert s3.head_object(Bucket="processing", Key=f"{models.ENCODER_PREFIX}model.bin")["ContentLength"] > 1e8

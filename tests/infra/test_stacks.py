@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from lambdas.table import DATASET_FUNCTIONS, FUNCTIONS
+from lambdas.table import DATASET_FUNCTIONS, FUNCTIONS, START_RUN
 from statemachines import definition_path
 
 
@@ -69,11 +69,28 @@ def test_stores_are_private_encrypted_and_kept(assembly):
 
 
 def test_each_function_has_a_real_bundle_under_the_limit(assembly, datasets):
-    assert (set(assembly.functions), set(datasets.functions)) == (set(FUNCTIONS), set(DATASET_FUNCTIONS))
+    assert (set(assembly.functions), set(datasets.functions)) == ({*FUNCTIONS, START_RUN.name}, set(DATASET_FUNCTIONS))
     for bundle in {stack.bundle(name) for stack in (assembly, datasets) for name in stack.functions}:
         assert 20e6 < sum(path.stat().st_size for path in bundle.rglob("*") if path.is_file()) < 250e6
         assert not (bundle / "moto").exists()
-    assert all(row["Runtime"] == "python3.13" and row["VpcConfig"] for row in assembly.functions.values())
+    assert all(row["Runtime"] == "python3.13" for row in assembly.functions.values())
+    assert {name for name, row in assembly.functions.items() if "VpcConfig" in row} == set(FUNCTIONS)
+
+
+def test_a_file_in_the_intake_reaches_a_function_that_can_only_start_the_machine(assembly):
+    [rule], [source] = assembly.of("Events::Rule"), assembly.of("Lambda::EventSourceMapping")
+    assert sum("NotificationConfiguration" in bucket for bucket in assembly.of("S3::Bucket")) == 1
+    assert rule["EventPattern"]["detail"]["object"] == {"key": [{"prefix": "intake/"}]}
+    assert rule["Targets"][0]["Arn"] == source["EventSourceArn"]
+    assert source["FunctionResponseTypes"] == ["ReportBatchItemFailures"]
+    actions = {action for action in assembly.actions(assembly.functions["start_run"]) if not action.startswith("sqs:")}
+    assert actions == {"states:ListExecutions", "states:StartExecution"}
+
+
+def test_two_functions_read_the_erasure_key_and_the_harvester_keeps_to_its_prefix(assembly):
+    allowed = {name: assembly.statements(row["Role"]["Fn::GetAtt"][0]) for name, row in assembly.functions.items()}
+    assert {name for name, rows in allowed.items() if "ErasureKey" in json.dumps(rows)} == {"ingest", "harvest"}
+    assert set(re.findall(r'"(/[^"]*)"', json.dumps(allowed["harvest"]))) == {"/harvests/*"}
 
 
 def test_the_public_callback_is_throttled_and_can_do_little(assembly):

@@ -1,0 +1,1 @@
+"""Removing a respondent on request, and keeping them out of later imports."""

@@ -1,0 +1,104 @@
+"""Removing respondents' files, and the files that mention them, with every older version."""
+
+import csv
+from collections.abc import Collection
+
+from shared.connectors import documents
+from shared.connectors.files import Files
+from shared.datasets.writers import unguard, write_csv
+from shared.feedback import keys
+from shared.feedback.attachments import layout
+from shared.feedback.attachments.storing import Uploads
+from shared.feedback.erasing.recognising import ERASED
+from shared.feedback.erasing.tombstones import spellings
+from shared.feedback.harvesting.stored import Harvested
+from shared.feedback.monitoring import WHOLE_RUN
+from shared.feedback.store import Store
+
+SET_ASIDE = "set-aside.csv"
+RAW = keys.INTAKE, keys.UPLOADS
+
+
+def purge_files(consultation_id: str, ids: Collection[str], store: Store, files: Files, bucket: Files) -> None:
+    """Call it while the responses are still stored, since they name their files."""
+    for feedback_id in ids:
+        for folder in layout.UPLOADED, layout.EXTRACTED, layout.TRANSLATED, layout.MASKS:
+            bucket.purge(f"{layout.folder(consultation_id, folder)}{layout.safe(feedback_id)}/")
+    _hide_ids(consultation_id, ids, files)
+    files.purge(keys.output(consultation_id), {keys.output(consultation_id, name) for name in keys.FROM_IMPORT})
+    files.purge(f"{keys.TOPIC_JOBS}{consultation_id}/")
+    files.purge(keys.BATCHES)
+    Harvested(files, keys.harvest(consultation_id)).remove({spellings(feedback_id)[0] for feedback_id in ids})
+
+    exports, folders = _raw_files(store, files)
+    doomed = {key for key, owner in exports.items() if owner == consultation_id}
+    for prefix in (prefix for prefix, owner in folders.items() if owner == consultation_id):
+        doomed |= _supplied(consultation_id, ids, Uploads(files, prefix, bucket, store))
+    files.delete(doomed)
+    # Nothing says whose rows an older version held.
+    for prefix in *RAW, *(key for key in doomed if not key.startswith(RAW)):
+        files.purge(prefix, files.versions(prefix))
+
+
+def unread_files(store: Store, files: Files) -> int:
+    """The number of raw files that no run has read, of which it is therefore not known whose they are."""
+    exports, folders = _raw_files(store, files)
+    present = (key for prefix in RAW for key in files.versions(prefix))
+    return sum(key not in exports and not key.startswith(tuple(folders)) for key in present)
+
+
+def read_set_aside(consultation_id: str, files: Files) -> list[dict[str, str]]:
+    csv.field_size_limit(2**31 - 1)
+    key = keys.output(consultation_id, SET_ASIDE)
+    try:
+        with files.reading(key) as path, path.open(encoding="utf-8", newline="") as file:
+            return [{name: unguard(cell) for name, cell in row.items()} for row in csv.DictReader(file)]
+    except FileNotFoundError:
+        return []
+
+
+def _hide_ids(consultation_id: str, ids: Collection[str], files: Files) -> None:
+    rows = read_set_aside(consultation_id, files)
+    if theirs := [row for row in rows if row["feedback_id"] in ids]:
+        for row in theirs:
+            row |= {"feedback_id": "", "reason": ERASED}
+        with files.writing(keys.output(consultation_id, SET_ASIDE)) as path:
+            write_csv(path, list(rows[0]), (list(row.values()) for row in rows))
+
+
+def _raw_files(store: Store, files: Files) -> tuple[dict[str, str], dict[str, str]]:
+    """The consultation that each file, and each prefix of attachments, was last read for.
+
+    A file under `intake/` that has changed since is left out, so that nobody else's response is lost unread.
+    """
+    exports: dict[str, str] = {}
+    folders: dict[str, str] = {}
+    by_name: dict[str, str] = {}
+    runs = documents.scan(store.monitoring, {"type": WHOLE_RUN}, ["input", "imports", "run_start_date"])
+    for run in sorted(runs, key=lambda run: run["run_start_date"]):
+        given, imports = run["input"], run.get("imports", [])
+        by_name |= {name: row["consultation"] for row in imports for name in row["files"]}
+        if imports and given.get("files"):
+            owner = imports[0]["consultation"]
+            exports |= dict.fromkeys(filter(None, [*given["files"], given.get("codebook")]), owner)
+            folders |= {given["attachments"]: owner} if given.get("attachments") else {}
+    waiting = files.versions(keys.INTAKE)
+    for key, seen in documents.fetch(store.intake, waiting).items():
+        folder, slash, _ = key.removeprefix(keys.INTAKE).partition("/")
+        if seen["version"] == waiting[key] and (owner := folder if slash else by_name.get(folder)):
+            exports[key] = owner
+    for row in documents.scan(store.consultations, {}, ["_id"]):
+        folders[f"{keys.INTAKE}{row['_id']}/{keys.INTAKE_ATTACHMENTS}"] = row["_id"]
+    return exports, folders
+
+
+def _supplied(consultation_id: str, ids: Collection[str], uploads: Uploads) -> set[str]:
+    """The keys of the supplied files that lie under one of the ids, or bear a name that one of them gave."""
+    supply = uploads.supply(consultation_id, [])
+    names = {name for name, claimants in supply.claimants.items() if not claimants.isdisjoint(ids)}
+    paths = {path for name in names for path in supply.by_name[name]}
+    for feedback_id in ids:
+        paths |= {
+            path for path, name in supply.owned[feedback_id].items() if name in names or path not in supply.doubtful
+        }
+    return {uploads.prefix + path for path in paths}

@@ -1,0 +1,1 @@
+"""Fetching a publication's feedback from Have Your Say, as it is served."""
