@@ -49,13 +49,15 @@ def erase(options: Namespace) -> int:
                 inputs.prepare_output(out := options.out / (job["input"]["consultation"] * (len(jobs) > 1)), [])
                 job["out"] = str(out.resolve())
             earlier = _unfinished(workspace)
-            _run([job for job in earlier if job not in jobs] + jobs, workspace)
-        return _finish(workspace)
+            partial = _run([job for job in earlier if job not in jobs] + jobs, workspace)
+        _finish(workspace)
+    return 3 if partial else 0
 
 
 def resume_erasure(workspace: Workspace) -> int:
-    _run(_unfinished(workspace), workspace)
-    return _finish(workspace)
+    partial = _run(_unfinished(workspace), workspace)
+    _finish(workspace)
+    return 3 if partial else 0
 
 
 @contextmanager
@@ -84,12 +86,16 @@ def _job(consultation_id: str, ids: list[str], store: Store) -> dict[str, Any]:
     }
 
 
-def _run(jobs: list[dict[str, Any]], workspace: Workspace) -> None:
+def _run(jobs: list[dict[str, Any]], workspace: Workspace) -> bool:
+    """Returns whether a service failed on something."""
     if (workspace.files / UNFINISHED).exists():
         say("The raw files of an unfinished analysis are removed too; run that `analyse` again.")
     inputs.clear_uploads(workspace)
+    problems = []
     for number, job in enumerate(jobs):
         _note_left(jobs[number:], workspace)
+        if job["index"]:
+            say("The search index is cleared too, which waits up to half a minute for OpenSearch.")
         with local_stack(workspace, job["settings"], index=job["index"], workers=cores(), say=say) as stack:
             record = follow(stack, job["input"], workspace, show_columns=False)
             name, count = record["consultations"][0], record["erased"]["responses"]
@@ -97,9 +103,11 @@ def _run(jobs: list[dict[str, Any]], workspace: Workspace) -> None:
                 copy_outputs(record, stack.store, workspace, Path(job["out"]))
         written = f" Its outputs are written anew in {job['out']}." if "out" in job else ""
         say(f"Consultation {name}: {count:,} {'response' if count == 1 else 'responses'} erased.{written}")
-        for problem in record.get("problems", []):
-            say(problem)
+        problems += record.get("problems", [])
     _note_left([], workspace)
+    for problem in problems:
+        say(problem)
+    return bool(problems)
 
 
 def _note_left(jobs: list[dict[str, Any]], workspace: Workspace) -> None:
@@ -107,7 +115,7 @@ def _note_left(jobs: list[dict[str, Any]], workspace: Workspace) -> None:
         path.write_text(json.dumps(jobs))
 
 
-def _finish(workspace: Workspace) -> int:
+def _finish(workspace: Workspace) -> None:
     """mongod leaves deleted documents in a collection's file until that is written anew, and in its journal until it
     starts again."""
     with _stored(workspace) as store:
@@ -127,4 +135,3 @@ def _finish(workspace: Workspace) -> int:
     journal = ["mongod's journal, until `hemicycle up` has ended and another command has run"] * shared
     for what in *OUT_OF_REACH, *journal:
         say(f"- {what}")
-    return 0

@@ -40,7 +40,7 @@ def harvest(options: Namespace) -> int:
     if not state.records:
         raise BadInput(f"The portal serves no feedback for publication {publication}.")
     attachments = len(files.versions(stored.attachments))
-    say(f"Publication {publication}: {state.records:,} records and {attachments:,} files are in {out}.")
+    say(f"Publication {publication} is in {out}. Records: {state.records:,}; files: {attachments:,}.")
     for problem in state.problems():
         say(problem)
     command = ["hemicycle", "analyse", out / stored.records, "--consultation", publication]

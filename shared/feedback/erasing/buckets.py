@@ -12,6 +12,7 @@ from shared.feedback.attachments.storing import Uploads
 from shared.feedback.erasing.recognising import ERASED
 from shared.feedback.erasing.tombstones import spellings
 from shared.feedback.harvesting.stored import Harvested
+from shared.feedback.model import response_id
 from shared.feedback.monitoring import WHOLE_RUN
 from shared.feedback.store import Store
 
@@ -94,7 +95,9 @@ def _raw_files(store: Store, files: Files) -> tuple[dict[str, str], dict[str, st
 
 def _supplied(consultation_id: str, ids: Collection[str], uploads: Uploads) -> set[str]:
     """The keys of the supplied files that lie under one of the ids, or bear a name that one of them gave."""
-    supply = uploads.supply(consultation_id, [])
+    stored = documents.fetch(uploads.store.responses, (response_id(consultation_id, name) for name in ids), ["_id"])
+    gone = [name for name in ids if response_id(consultation_id, name) not in stored]
+    supply = uploads.supply(consultation_id, ((name, []) for name in gone))
     names = {name for name, claimants in supply.claimants.items() if not claimants.isdisjoint(ids)}
     paths = {path for name in names for path in supply.by_name[name]}
     for feedback_id in ids:
