@@ -9,7 +9,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cli import inputs, terminal
 from cli.conclusion import conclude
@@ -19,6 +19,9 @@ from cli.local.workspace import Workspace
 from cli.terminal import say
 from shared.errors import BadInput, TryAgain
 from shared.feedback import keys
+
+if TYPE_CHECKING:
+    from shared.feedback.store import Store
 
 # What `resume` needs of a run that did not finish. It lies beside the uploads, and goes with them.
 UNFINISHED = f"{keys.UPLOADS}unfinished.json"
@@ -43,7 +46,7 @@ def analyse(options: Namespace) -> int:
         raise BadInput("--out DIR is needed, to say where the outputs go.")
     attachments = inputs.attachment_files(options.attachments) if options.attachments else {}
     inputs.prepare_output(options.out, options.files)
-    with _workspace() as workspace:
+    with locked_workspace() as workspace:
         inputs.clear_uploads(workspace)
         uploaded = [inputs.upload(path, number, workspace) for number, path in enumerate(tables)]
         given = {name: vars(options)[name] for name in ("consultation", "title", "date_order", "replace", "rediscover")}
@@ -63,7 +66,11 @@ def analyse(options: Namespace) -> int:
 
 
 def resume(options: Namespace) -> int:
-    with _workspace() as workspace:
+    with locked_workspace() as workspace:
+        if workspace.erasure.exists():
+            from cli.erase import resume_erasure
+
+            return resume_erasure(workspace)
         if not (workspace.files / UNFINISHED).exists():
             say("No run is left unfinished in this workspace.")
             return 0
@@ -86,7 +93,7 @@ def _settings(options: Namespace) -> dict[str, str]:
 
 
 @contextmanager
-def _workspace() -> Iterator[Workspace]:
+def locked_workspace() -> Iterator[Workspace]:
     workspace = Workspace.locate()
     workspace.create()
     with workspace.running(lambda: say(f"Waiting for another run in {workspace.home} to finish.")):
@@ -98,18 +105,13 @@ def _execute(workspace: Workspace, job: dict[str, Any], out: Path, workers: int 
         return local_stack(workspace, job["settings"], index=index, workers=workers or cores(), say=say)
 
     with stack_with(index=job["index"]) as stack:
-        record = _follow(stack, job["input"], workspace, show_columns=True)
+        record = follow(stack, job["input"], workspace, show_columns=True)
         consultation = stack.store.consultation(record["consultations"][0])
-        others = {"run_id": record["run_id"], "type": {"$ne": record["type"]}}
-        records = [_public(row) for row in (record, *stack.store.monitoring.find(others, sort=[("type", 1)]))]
-    for name in *keys.FROM_IMPORT, *keys.FROM_REPORT:
-        shutil.copyfile(workspace.files / keys.output(consultation.id, name), out / name)
-    summary = json.dumps(records[0] | {"records": records}, indent=2, default=lambda date: date.isoformat())
-    (out / "run.json").write_text(summary + "\n")
+        copy_outputs(record, stack.store, workspace, out)
     if 0 < consultation.indexed.revision < consultation.revision:
         say("This consultation is in the search index, which is brought up to date too.")
         with stack_with(index=True) as stack:
-            _follow(stack, job["input"], workspace, show_columns=False)
+            follow(stack, job["input"], workspace, show_columns=False)
     inputs.clear_uploads(workspace)
     if job["index"]:
         say("The index is stored. `hemicycle up` serves it.")
@@ -117,7 +119,16 @@ def _execute(workspace: Workspace, job: dict[str, Any], out: Path, workers: int 
     return 3 if record["result"] == "PARTIAL" else 0
 
 
-def _follow(stack: Stack, given: dict[str, Any], workspace: Workspace, *, show_columns: bool) -> dict[str, Any]:
+def copy_outputs(record: dict[str, Any], store: "Store", workspace: Workspace, out: Path) -> None:
+    others = {"run_id": record["run_id"], "type": {"$ne": record["type"]}}
+    records = [_public(row) for row in (record, *store.monitoring.find(others, sort=[("type", 1)]))]
+    for name in *keys.FROM_IMPORT, *keys.FROM_REPORT:
+        shutil.copyfile(workspace.files / keys.output(record["consultations"][0], name), out / name)
+    summary = json.dumps(records[0] | {"records": records}, indent=2, default=lambda date: date.isoformat())
+    (out / "run.json").write_text(summary + "\n")
+
+
+def follow(stack: Stack, given: dict[str, Any], workspace: Workspace, *, show_columns: bool) -> dict[str, Any]:
     """Returns the record of a run that finished, and raises the error of one that did not."""
     with closing(terminal.Progress()) as progress:
 

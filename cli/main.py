@@ -12,6 +12,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+from cli import erase_options, harvest_options
 from cli.data import describing_options, reading_options, recipe_options
 from cli.terminal import say
 from shared.errors import BadInput, TryAgain
@@ -58,6 +59,8 @@ def build_parser() -> ArgumentParser:
     trial.add_argument("--estimate", action="store_true", help="only print the calls and list price of a run on AWS")
     resume = command("resume", "cli.analyse", "finish the last run, if it was interrupted or failed")
     resume.add_argument("--out", type=Path, metavar="DIR", help="another folder than that run's")
+    harvest_options.add_commands(command)
+    erase_options.add_commands(command)
     novelty = command("novelty", "cli.novelty", "score how new each text of a table is, as JSON Lines on stdout")
     novelty.add_argument("file", type=Path, metavar="FILE", help="CSV, XLSX, XLS, ODS, JSON Lines or a JSON array")
     novelty.add_argument("--id", required=True, metavar="COL", help="the column that tells the records apart")
@@ -99,7 +102,7 @@ def run(arguments: list[str]) -> int:
         say(str(error))
         return 1
     except KeyboardInterrupt:
-        resumable = options.command in ("analyse", "resume")
+        resumable = options.command in ("analyse", "resume", "erase")
         say("Interrupted." + resumable * " `hemicycle resume` finishes a run that was under way.")
         return 130
 

@@ -11,6 +11,7 @@ from shared.errors import BadInput
 from shared.feedback import keys
 from shared.feedback.attachments.storing import Uploads
 from shared.feedback.choices import list_choices
+from shared.feedback.erasing.recognising import without_erased
 from shared.feedback.events import RunInput
 from shared.feedback.export import Export
 from shared.feedback.model import Consultation, Import, Question, attachment_id
@@ -51,7 +52,7 @@ def _import_export(
     anonymous = {row["feedback_id"] for row in stored if row["respondent"].get("anonymous")}
     reading = export.read(prepared.columns, questions, options.date_order, anonymous)
     set_aside: list[SetAside] = []
-    responses = _usable(reading.responses(), set_aside)
+    responses = _usable(without_erased(reading.responses(), consultation_id, questions.values(), store), set_aside)
     first = list(islice(responses, 1))
     changes_stored = any(row.withdraws for row in set_aside) or all(source.piecemeal for source in export.sources)
     if not first and not (consultation.responses and changes_stored):
@@ -86,7 +87,7 @@ def _import_export(
     consultation.title = options.title or export.about.title or consultation.title
     consultation.about = export.about if export.about.id else consultation.about
     consultation.kind = consultation.kind if export.kind == "TABLE" else export.kind
-    _settle_questions(consultation, writer, None if interrupted else before)
+    settle_questions(consultation, writer, None if interrupted else before)
     consultation.responses, consultation.answers = writer.responses, writer.answers
     consultation.last_import = Import(
         fingerprint=fingerprint,
@@ -128,7 +129,7 @@ def _drop_orphans(store: Store, uploads: Uploads, consultation_id: str) -> None:
         remove([row["_id"] for row in store.scan(collection, consultation_id, ["_id"]) if row["_id"] not in listed])
 
 
-def _settle_questions(consultation: Consultation, writer: Writer, before: Consultation | None) -> None:
+def settle_questions(consultation: Consultation, writer: Writer, before: Consultation | None) -> None:
     """Gives each question the choices that stored answers hold, and a new revision where its documents change."""
     chosen = writer.chosen()
     consultation.questions = [writer.questions[order].model_copy() for order in sorted(writer.questions, key=int)]

@@ -6,13 +6,11 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from pydantic import ValidationError
-
 from shared.connectors import documents
 from shared.connectors.files import Files, checksum
 from shared.errors import BadInput
 from shared.feedback import keys
-from shared.feedback.events import RunInput
+from shared.feedback.events import RunInput, read_input
 from shared.feedback.model import CONSULTATION_ID, Consultation
 from shared.feedback.monitoring import Run
 from shared.feedback.store import Store
@@ -26,11 +24,7 @@ READER_VERSION = "3"
 def ingest(run: Run, given: object, store: Store, files: Files, bucket: Files) -> None:
     """Named files make one consultation. With none, each new file under `intake/` is imported on its own."""
     run.open(given)
-    try:
-        options = RunInput.model_validate(given)
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise BadInput(f"The run's input is not valid at {list(first['loc'])}: {first['msg']}.") from None
+    options = read_input(RunInput, given)
     if options.codebook and options.rediscover:
         raise BadInput("Give a codebook, or ask for the themes to be found again, but not both.")
     if options.files or options.consultation or options.codebook or options.rediscover:

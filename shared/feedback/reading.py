@@ -49,6 +49,8 @@ class Response:
     sources: dict[str, str]
     # The export has no names to mask, so what an earlier one masked is better kept.
     masks_less: bool
+    file: str
+    line: int
 
 
 class SetAside(NamedTuple):
@@ -154,8 +156,7 @@ class RowReader:
         self.undated: list[int] = []
 
     def given_id(self, row: Row) -> str:
-        value = row.cells[self.metadata[Metadata.ID]] if Metadata.ID in self.metadata else ""
-        return digest(value.lower(), size=8) if EMAIL.search(value) else value
+        return stored_id(row.cells[self.metadata[Metadata.ID]]) if Metadata.ID in self.metadata else ""
 
     def content_id(self, row: Row) -> str:
         """The same for a row whose columns have moved."""
@@ -216,6 +217,8 @@ class RowReader:
             mask,
             sources,
             not (self.names or anonymous),
+            self.source.name,
+            row.line,
         )
 
     def _find_date_order(self) -> DateOrder:
@@ -223,6 +226,10 @@ class RowReader:
             return "dmy"
         at = self.metadata[Metadata.DATE]
         return settle_order({row.cells[at]: row.line for row in self.source if isinstance(row, Row)}, self.source.name)
+
+
+def stored_id(given: str) -> str:
+    return digest(given.lower(), size=8) if EMAIL.search(given) else given
 
 
 def _shared_choices(question: Question, profile: Profile) -> frozenset[str]:

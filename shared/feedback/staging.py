@@ -24,6 +24,8 @@ def stage(run: Run, recipe: Recipe, store: Store, files: Files) -> Staged:
     record = run.record()
     if record["input"].get("files"):
         consultations = [store.consultation(row["consultation"]) for row in record["imports"]]
+    elif "erased" in record:
+        consultations = run.consultations()
     elif named := record["input"].get("consultation"):
         consultations = [store.consultation(named)]
     else:

@@ -73,7 +73,9 @@ class Store:
         return Consultation.model_validate(self.consultations.find_one({"_id": consultation_id}))
 
     def all_consultations(self) -> list[Consultation]:
-        return [Consultation.model_validate(row) for row in documents.scan(self.consultations, {}, page=100)]
+        """Not those that an ETL has written, which have no format version until they are imported."""
+        rows = documents.scan(self.consultations, {"format_version": {"$exists": True}}, page=100)
+        return [Consultation.model_validate(row) for row in rows]
 
     def save(self, consultation: Consultation) -> None:
         documents.put(self.consultations, [{"_id": consultation.id, **consultation.model_dump()}])

@@ -107,7 +107,8 @@ def test_a_stored_codebook_loses_the_words_and_ids_of_withdrawn_responses(hemicy
     gone = [[f"gone-{number}", f"The quokka zoo {fault}."] for number, fault in enumerate(["is cruel", "must close"])]
     codebook = analyse(ROWS + gone).out / "codebook.csv"
     assert "Quokka zoo" in codebook.read_text()
-    analyse(ROWS + gone, "--codebook", codebook)
+    shortened = [[*row[:2], row[2].rpartition(", ")[0], row[3]] for row in read_table(codebook)[1:]]
+    analyse(ROWS + gone, "--codebook", write_table(codebook, [read_table(codebook)[0], *shortened]))
     outcome = analyse(ROWS)
     assert themes(outcome)["air-0"] == ["Air pollution"]
     assert not re.search("quokka|gone-", hemicycle.everything(outcome), re.I)

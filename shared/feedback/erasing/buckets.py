@@ -78,7 +78,8 @@ def _raw_files(store: Store, files: Files) -> tuple[dict[str, str], dict[str, st
     runs = documents.scan(store.monitoring, {"type": WHOLE_RUN}, ["input", "imports", "run_start_date"])
     for run in sorted(runs, key=lambda run: run["run_start_date"]):
         given, imports = run["input"], run.get("imports", [])
-        by_name |= {name: row["consultation"] for row in imports for name in row["files"]}
+        # A table in an archive is named after both.
+        by_name |= {name.partition("/")[0]: row["consultation"] for row in imports for name in row["files"]}
         if imports and given.get("files"):
             owner = imports[0]["consultation"]
             exports |= dict.fromkeys(filter(None, [*given["files"], given.get("codebook")]), owner)

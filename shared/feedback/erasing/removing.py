@@ -17,6 +17,7 @@ from shared.feedback.forgetting import forget
 from shared.feedback.importing import settle_questions
 from shared.feedback.model import response_id
 from shared.feedback.monitoring import Run
+from shared.feedback.sources.etl import discard_documents
 from shared.feedback.store import PENDING, Store
 from shared.feedback.translation.records import reference
 from shared.feedback.writing import Writer
@@ -45,6 +46,7 @@ def remove_pending(store: Store, files: Files, bucket: Files) -> None:
     for consultation_id, ids in pending.items():
         store.control.update_one({"_id": "expunge"}, {"$addToSet": {"consultations": consultation_id}}, upsert=True)
         purge_files(consultation_id, ids, store, files, bucket)
+        discard_documents(store, consultation_id, ids)
         _forget_texts(consultation_id, ids, store)
         _withdraw(consultation_id, ids, Uploads(files, "", bucket, store), store)
         examples = {"unknown_examples": {"$in": list(ids)}}

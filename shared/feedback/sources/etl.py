@@ -4,7 +4,7 @@ They are told from Hemicycle's own by having no format version. Once imported th
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -151,18 +151,27 @@ def deliveries(store: Store) -> Iterator[tuple[Delivery | BadInput, list[Any]]]:
     # Looking for the documents reads the whole collection, which only an installation with an ETL should pay for.
     waiting = _waiting(store.feedbacks) if definitions else {}
     for key in sorted(waiting.keys() | changed):
+        ids = [each for _, own in sorted(waiting.get(key, {}).items()) for each in sorted(own, key=str)]
         if key in definitions:
-            yield Delivery(key, definitions[key]), waiting.get(key, [])
+            yield Delivery(key, definitions[key]), ids
         else:
-            yield BadInput(f"{len(waiting[key]):,} feedback documents wait for their consultation, {key[:100]!r}."), []
+            yield BadInput(f"{len(ids):,} feedback documents wait for their consultation, {key[:100]!r}."), []
 
 
-def _waiting(feedbacks: Collection) -> dict[str, list[Any]]:
+def discard_documents(store: Store, consultation_id: str, feedback_ids: Iterable[str]) -> None:
+    """Deletes those of these responses that could not be read, and so are still waiting."""
+    if store.intake.find_one({"_id": DEFINITION + consultation_id}):
+        waiting = _waiting(store.feedbacks)[consultation_id]
+        documents.delete(store.feedbacks, [key for feedback_id in feedback_ids for key in waiting[feedback_id]])
+
+
+def _waiting(feedbacks: Collection) -> dict[str, dict[str, list[Any]]]:
+    """Each `_id`, by consultation and feedback id."""
     found: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
     for document in feedbacks.find(WRITTEN):
         fields = _fields(document, "freetext")
         found[_text(fields.get("consultationid"))][_text(fields.get("feedbackid"))].append(document["_id"])
-    return {key: [each for name in sorted(ids) for each in sorted(ids[name], key=str)] for key, ids in found.items()}
+    return found
 
 
 def _fields(document: Mapping[str, Any], prefix: str) -> Document:

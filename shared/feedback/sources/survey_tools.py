@@ -43,7 +43,7 @@ QUIZ_COLUMN = re.compile(r"total points|quiz feedback|grade posted time|(points|
 def read_qualtrics(grid: Grid, name: str) -> Source | None:
     """Its first row has codes, and its second the questions. Only its CSV has a third, which the reader leaves out."""
     rows = pairwise(grid.top(MOST_TITLE_ROWS + 2))
-    first, second = next((pair for pair in rows if QUALTRICS_MARKS <= set(map(plain, pair[0].cells))), (None, None))
+    first, second = next((pair for pair in rows if set(map(plain, pair[0].cells)) >= QUALTRICS_MARKS), (None, None))
     # Without its row of questions, it is a table like any other.
     if not (first and second) or any(map(TIMESTAMP.fullmatch, second.cells)):
         return None

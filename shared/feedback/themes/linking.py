@@ -23,8 +23,11 @@ def link_entries(entries: Sequence[Entry], found: Sequence[Theme], earlier: Sequ
         taken.update(entry.continues)
 
 
-def note_borrowed_words(entries: Sequence[Entry], found: Sequence[Theme]) -> None:
+def note_borrowed_words(entries: Sequence[Entry], found: Sequence[Theme], views: Views) -> None:
+    """A list of terms that all stand in the answers came from them too, if from an earlier run or since shortened."""
     made = {fold(words) for theme in found for words in (theme.label, theme.description)}
+    used, lines = _wordings(views), {fold(line) for entry in entries for line in entry.description.splitlines()}
+    made |= {line for line in lines if ", " in line and all(_is_used(term, used) for term in label_terms(line))}
     for entry in entries:
         entry.borrowed = [words for words in (entry.label, *entry.description.splitlines()) if fold(words) in made]
 
@@ -33,18 +36,26 @@ def drop_withdrawn_words(entries: Sequence[Entry], views: Views) -> None:
     """A term that came from the answers goes with the last answer that used it. The analyst's own words stay."""
     if not any(entry.borrowed for entry in entries):
         return
-    used = [fold(f"{view.words} {view.source.translation or ''}") for view in views.rows]
+    used = _wordings(views)
     for entry in entries:
         left = {}
         for words in entry.borrowed:
             terms = label_terms(words)
-            kept = [term for term in terms if any(map(str.__contains__, used, repeat(fold(term))))]
+            kept = [term for term in terms if _is_used(term, used)]
             left[words] = words if kept == terms else ", ".join(kept)
         entry.label = left.get(entry.label, entry.label) or "Theme"
         entry.description = "\n".join(filter(None, (left.get(line, line) for line in entry.description.splitlines())))
         entry.borrowed = list(filter(None, left.values()))
     for entry, label in zip(entries, numbered_where_equal([entry.label for entry in entries]), strict=True):
         entry.label = label
+
+
+def _wordings(views: Views) -> list[str]:
+    return [fold(f"{view.words} {view.source.translation or ''}") for view in views.rows]
+
+
+def _is_used(term: str, wordings: Sequence[str]) -> bool:
+    return any(map(str.__contains__, wordings, repeat(fold(term))))
 
 
 def _heirs(entries: Sequence[Entry], themes: Sequence[Theme]) -> list[list[int]]:

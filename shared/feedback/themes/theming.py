@@ -65,7 +65,7 @@ def _take_in(
     embeddings = read_embeddings(store, recipe.encoder, [entry.wording for entry in entries])
     for entry, embedding in zip(entries, embeddings, strict=True):
         entry.name_vector = embedding.whole().tolist()
-    note_borrowed_words(entries, found)
+    note_borrowed_words(entries, found, views)
     run.note_unknown_examples(_drop_absent_examples(entries, views, store))
 
 

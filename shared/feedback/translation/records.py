@@ -21,8 +21,13 @@ def lacking(lane: Lane, provider: str, rows: Sequence[Document], *, retry_failed
     return [row for row in rows if known.get(row["text"], {}).get("status") not in settled]
 
 
+def reference(lane: Lane, row: Document) -> str:
+    """As in DORIS, the answer's id or the extracted file's path."""
+    return layout.beside(row["uploaded"], layout.EXTRACTED) if lane.of_files else str(row["_id"])
+
+
 def mark_sent(lane: Lane, provider: str, rows: Sequence[Document]) -> list[str]:
-    """Returns the records' keys. As in DORIS, the reference is the answer's id or the extracted file's path."""
+    """Returns the records' keys."""
     keys, writes = [], []
     for row in rows:
         record: Document = result_record(provider, row["text"]) | {
@@ -30,7 +35,7 @@ def mark_sent(lane: Lane, provider: str, rows: Sequence[Document]) -> list[str]:
             "target-language": "EN",
             "format_version": FORMAT_VERSION,
         }
-        record["external-reference"] = layout.beside(row["uploaded"], layout.EXTRACTED) if lane.of_files else row["_id"]
+        record["external-reference"] = reference(lane, row)
         if lane.of_files:
             record["text_base64"] = _base64(row["text"])
         keys.append(record.pop("_id"))

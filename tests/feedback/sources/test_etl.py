@@ -1,8 +1,12 @@
+import re
 from datetime import UTC, datetime
 
 import pytest
 
+from shared.feedback.erasing.removing import erase
+from shared.feedback.events import Erasure
 from shared.feedback.index_documents import IndexDocuments
+from shared.feedback.monitoring import Run
 
 WRITTEN = {"format_version": {"$exists": False}}
 CONSULTATION = {
@@ -109,3 +113,13 @@ def test_documents_that_cannot_be_read_are_named_and_stay(load, store):
     ]
     assert found.problems == ["1 feedback documents wait for their consultation, 'unknown'."]
     assert (len(found.answers), store.feedbacks.count_documents(WRITTEN)) == (2, 3)
+
+
+@pytest.mark.usefixtures("written")
+def test_an_erasure_takes_the_documents_that_were_left_waiting(load, store, files):
+    store.feedbacks.insert_one(feedback("f2", questionId="q9", answer="Quokkas too."))
+    load()
+    erase(Erasure(erase=["f2"]), Run(store, "erasure"), store, files, files)
+    store.feedbacks.insert_one(feedback("f2", questionId="q2", answer="Fares are high."))
+    found = load()
+    assert (list(found.answers), re.search("Quokkas|Fares", found.everything)) == (["f1"], None)
