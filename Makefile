@@ -10,7 +10,7 @@ demo: .venv/.run
 	$(BIN)/hemicycle analyse examples/synthetic-city-travel.csv --title "Travel in cities (synthetic example)" --out out
 
 test: .venv/.all
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: .venv/.all
 	$(BIN)/ruff check .

@@ -35,6 +35,13 @@ os.environ |= {
 }
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share their fixtures, and those of the stacks share one folder of bundles."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("infra" if item.path.parent.name == "infra" else item.path.name))
+
+
 @pytest.fixture(scope="session")
 def cache():
     return Workspace.locate().cache
