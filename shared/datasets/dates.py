@@ -35,7 +35,8 @@ def find_order(values: Iterable[str]) -> DateOrder:
     proved: set[DateOrder] = set()
     doubtful = None
     for value in values:
-        if found := NUMERIC.search(value):
+        # The time in 2026-02-20_10-01-02 is no date.
+        if not YEAR_FIRST.match(value) and (found := NUMERIC.search(value)):
             first, second = int(found[1]), int(found[3])
             # Nobody who writes dates with dots puts the month first.
             if first > 12 >= second or (found[2] == "." and second <= 12):

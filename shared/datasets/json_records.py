@@ -24,6 +24,10 @@ DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda
 Unwrap = Callable[[dict[str, Any]], list[object] | None]
 
 
+class EmptyPage(BadInput):
+    """An API's last page may hold no records."""
+
+
 class Number(str):
     """A number, as it was spelled."""
 
@@ -49,6 +53,8 @@ class JsonRecords:
         self.array = opening.startswith("[")
         self.indented = bool(unwrap and re.match(r"{[ \t]*[\r\n]", opening))
         self.header = list({key: None for _, value in self._values() if isinstance(value, dict) for key in value})
+        if unwrap and not self.array and not any(self._values()):
+            raise EmptyPage(f"{name} holds no records.")
         if not self.header:
             raise BadInput(f"{name} {NO_RECORDS}")
 

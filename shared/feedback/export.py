@@ -37,9 +37,10 @@ class Export:
         # A sum, so that the order of rows and files makes no difference.
         self.content_id = digest(str(total), size=6)
         self.kind = max((source.kind for source in sources), key=lambda kind: (kind != "TABLE", kind))
-        first = sources[0].about
-        agreed = all(source.about.id == first.id for source in sources) and CONSULTATION_ID.fullmatch(first.id or "")
-        self.about = first if agreed else About()
+        # A page of an API may lack the field.
+        first = next((source.about for source in sources if source.about.id), About())
+        agreed = all(source.about.id in (first.id, None) and source.kind == self.kind for source in sources)
+        self.about = first if agreed and CONSULTATION_ID.fullmatch(first.id or "") else About()
 
     def read(
         self,
@@ -58,7 +59,10 @@ class Export:
         )
 
     def notes(self) -> list[str]:
-        return [f"{source.name}: {note}" for source in self.sources for note in source.notes]
+        notes = [f"{source.name}: {note}" for source in self.sources for note in source.notes]
+        if len(ids := {source.about.id for source in self.sources if source.about.id}) > 1:
+            notes.append(f"These files belong to {', '.join(sorted(ids))}, and are analysed as one consultation.")
+        return notes
 
     def _add_columns(self, source: Source, keys: list[str]) -> None:
         for key, header in zip(keys, source.header, strict=True):

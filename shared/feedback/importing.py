@@ -48,8 +48,9 @@ def _import_export(
     """Returns the consultation still marked as importing. Saving it without that mark completes the import."""
     prepared = prepare(export, overrides, options, lambda key: store.find_consultation({"_id": key}))
     consultation, questions, consultation_id = prepared.consultation, prepared.questions, prepared.consultation.id
-    stored = store.scan(store.responses, consultation_id, ["feedback_id", "respondent.anonymous"])
-    anonymous = {row["feedback_id"] for row in stored if row["respondent"].get("anonymous")}
+    rows = store.scan(store.responses, consultation_id, ["feedback_id", "respondent.anonymous"])
+    stored = {row["feedback_id"]: row["respondent"].get("anonymous") for row in rows}
+    anonymous = {feedback_id for feedback_id in stored if stored[feedback_id]}
     reading = export.read(prepared.columns, questions, options.date_order, anonymous)
     set_aside: list[SetAside] = []
     responses = _usable(without_erased(reading.responses(), consultation_id, questions.values(), store), set_aside)
@@ -58,7 +59,10 @@ def _import_export(
     if not first and not (consultation.responses and changes_stored):
         raise _nothing_to_analyse(export, bool(questions), set_aside)
 
-    replace = options.replace or prepared.whole
+    whole = prepared.whole or (
+        prepared.by_content and bool(stored) and any(key in stored for key, _ in reading.named_files())
+    )
+    replace = options.replace or whole
     interrupted, before = consultation.importing, consultation.model_copy(deep=True)
     orders = {question.order for question in questions.values()}
     kept = [row for row in before.questions if not (replace or row.key in export.headers or row.order in orders)]
@@ -79,7 +83,7 @@ def _import_export(
         row.feedback_id: None if row.withdraws else row.clears for row in set_aside if row.withdraws or row.clears
     }
     # An unreadable row may be a stored response, so its absence withdraws nothing.
-    doubtful = {row.feedback_id for row in set_aside if row.unreadable and not prepared.whole}
+    doubtful = {row.feedback_id for row in set_aside if row.unreadable and not whole}
     writer.sweep(cleared, doubtful if replace and "" not in doubtful else None)
     if interrupted:
         _drop_orphans(store, uploads, consultation.id)

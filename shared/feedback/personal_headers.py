@@ -11,6 +11,7 @@ NAME = re.compile(
     r"|apellidos?|(cog|sobre)?nome|apelido|(voor|achter)?naam|imie|nazwisko|(for|efter)?na(mn|vn)|(etu|suku|ees)?nimi"
     r"|perekonnanimi|jmeno|prijmeni|meno|priezvisko|(vezetek|kereszt)?neve?|ime|prezime|priimek|(pre)?numele|(pre)?nume"
     r"|vardas|pavarde|(uz)?vards|ainm|sloinne|isem|kunjom|ονομα(τεπωνυμο)?|επωνυμο|име|имена|фамилия"
+    r"|hei(ß|ss)(en|t)|nimesi|uzytkownika"
 )
 CONTACT = re.compile(
     r"e?mail(adresse|address)?|courriel|correo|(tele)?phone|tel|telefon\w{0,8}|telefoon\w{0,6}|mobile?|fax|contact"
@@ -23,6 +24,8 @@ AROUND = re.compile(
     r"|first|last|given|family|full|middle|user|respondents?|participant|submitter|recipient|sender|person|if|any"
     r"|numbers?|no|line|code|details|info|information|home|work|mailing|date|location|e|title|job|position"
     r"|ihr|ihre|und|vor|votre|vos|et|de|famille|numero|su|y|completo|electronico|di|i|uw|en|a|si|ir|un|och|og|ja|es"
+    r"|quel|quelle|quels|est|sont|cual|cuales|tu|qual|qu[ae]l?e|il|la|tuo|tua|suo|seu|o|wie|ist|lautet|dein|deine|sie|du"
+    r"|nazwa|utente|usuario|utilisateur|d|wat|je|jouw|jakie|jest|twoje|podaj|vad|ar|ditt|hvad|er|dit|mika|on|sinun|care|este|dumneavoastra|vase|jake"
     r"|voor|for|etu|vezetek|in|и|και|du|repondant|legal|consultee|resident|commenter|student|member|applicant"
 )
 THING = re.compile(r"organi|company|institution|street|road|project|product|school|city|town|place|file|brand|group")

@@ -16,12 +16,14 @@ Find = Callable[[str], Consultation | None]
 
 @dataclass
 class Prepared:
-    """With `whole`, the export stands for the entire consultation, since it cannot be matched with what is stored."""
+    """With `whole`, the export stands for the entire consultation. With `by_content`, it does so if it repeats any
+    stored response, since an edited one could not be told from a new one."""
 
     consultation: Consultation
     columns: list[Column]
     questions: dict[str, Question]
     whole: bool
+    by_content: bool
 
 
 def prepare(export: Export, overrides: Table | None, options: RunInput, find: Find) -> Prepared:
@@ -34,9 +36,10 @@ def prepare(export: Export, overrides: Table | None, options: RunInput, find: Fi
         consultation.overrides = elsewhere + read_overrides(overrides, inferred)
     columns = apply_overrides(inferred, consultation.overrides, export.keys)
     questions = place_questions(columns, export.profiles, consultation.questions, export.declared)
-    matched = all(any(column.role == Metadata.ID for column in each) for each in (columns, earlier or columns))
+    has_ids, had_ids = (any(column.role == Metadata.ID for column in each) for each in (columns, earlier or columns))
     # The same content under its own hash is the whole consultation, whichever column is now its id.
-    return Prepared(consultation, columns, questions, not (options.consultation or (export.about.id and matched)))
+    whole = not options.consultation and (not export.about.id or has_ids != had_ids)
+    return Prepared(consultation, columns, questions, whole, by_content=not (options.consultation or has_ids))
 
 
 def _consultation(export: Export, named: str | None, find: Find) -> Consultation:

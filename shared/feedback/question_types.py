@@ -12,7 +12,7 @@ LONGEST_CHOICE = 500
 LETTER_WORDS = 14
 SEPARATORS = (";", "|", "\n", COMMA_AND_CAPITAL, ",")
 
-FILE_NAME = re.compile(r'\.(pdf|docx?|odt|rtf|txt|xlsx?|ods|pptx?|odp|zip|jpe?g|png|gif|html?|msg)("|$)', re.I)
+FILE_NAME = re.compile(r'\.(pdf|docx?|odt|rtf|txt|csv|xlsx?|ods|pptx?|odp|zip|jpe?g|png|gif|html?|msg)("|$)', re.I)
 ASKS_FOR_FILE = re.compile(r"\b(upload|attach)", re.I)
 ASKS_FOR_TEXT = re.compile(
     r"\b(specify|explain|describe|elaborate|comments?|remarks?|suggestions?|why|feedback|text|own words|anything else"

@@ -71,13 +71,18 @@ class SetAside(NamedTuple):
 class Reading:
     def __init__(self, readers: Sequence["RowReader"]) -> None:
         self.readers = readers
-        contents: dict[str, str] = {}
+        contents: dict[str, tuple[RowReader, str, str]] = {}
         self.disputed = set()
         for reader in readers:
             for row in reader.source if Metadata.ID in reader.metadata else ():
                 if isinstance(row, Row) and (given := reader.given_id(row)):
-                    content = reader.content_id(row)
-                    if contents.setdefault(given, content) != content:
+                    # Another format spells dates and countries in its own way, so between files only answers count.
+                    whole, answers = (
+                        reader.content_id(row, read_only=True),
+                        reader.answers_id(row) if readers[1:] else "",
+                    )
+                    first = contents.setdefault(given, (reader, whole, answers))
+                    if first[1] != whole if first[0] is reader else first[2] != answers:
                         self.disputed.add(given)
 
     def responses(self) -> Iterator[Response | SetAside]:
@@ -136,6 +141,7 @@ class RowReader:
         self.source = source
         self.anonymous = anonymous
         self.by_key = sorted((column.key, at) for at, column in enumerate(columns))
+        self.read_by_key = [(key, at) for key, at in self.by_key if columns[at].role != Metadata.IGNORE]
         self.upload_columns = [at for at, column in enumerate(columns) if column.role == QuestionType.FILE_UPLOAD]
         self.translations = [
             (questions[column.parent].order, at)
@@ -158,9 +164,29 @@ class RowReader:
     def given_id(self, row: Row) -> str:
         return stored_id(row.cells[self.metadata[Metadata.ID]]) if Metadata.ID in self.metadata else ""
 
-    def content_id(self, row: Row) -> str:
-        """The same for a row whose columns have moved."""
-        return digest(*(f"{key}={row.cells[at]}" for key, at in self.by_key if row.cells[at]), size=8)
+    def content_id(self, row: Row, *, read_only: bool = False) -> str:
+        """The same for a row whose columns have moved. `read_only` leaves out the columns that are ignored."""
+        columns = self.read_by_key if read_only else self.by_key
+        return digest(*(f"{key}={row.cells[at]}" for key, at in columns if row.cells[at]), size=8)
+
+    def answers_id(self, row: Row) -> str:
+        """Stands for what was answered, and for whether it may be published."""
+        cells = ((question, row.cells[at]) for at, question, _ in self.questions if row.cells[at] not in ("", "[]"))
+        answers = sorted(str((question.key, sorted(map(fold, question.split(cell))))) for question, cell in cells)
+        return digest(str((self._refusal(row), self._is_anonymous(row, ""))), *answers, size=8)
+
+    def _status(self, row: Row) -> str:
+        return row.cells[self.metadata[Metadata.STATUS]].lower() if Metadata.STATUS in self.metadata else ""
+
+    def _refusal(self, row: Row) -> str | None:
+        if self.source.refusal and (reason := self.source.refusal(row.cells)):
+            return reason
+        return f"{found[0]} at its source" if (found := WITHDRAWN.search(self._status(row))) else None
+
+    def _is_anonymous(self, row: Row, feedback_id: str) -> bool:
+        given = [at for at in self.privacy if row.cells[at]] or ([] if self.source.piecemeal else self.privacy)
+        chosen = any(is_anonymous(self.source.header[at], row.cells[at]) for at in given)
+        return "anonym" in self._status(row) or (chosen if given else feedback_id in self.anonymous)
 
     def is_timed(self, row: Row) -> bool:
         return Metadata.DATE in self.metadata and ":" in row.cells[self.metadata[Metadata.DATE]]
@@ -168,15 +194,9 @@ class RowReader:
     def read(self, row: Row, feedback_id: str) -> Response | SetAside:
         piecemeal = self.source.piecemeal
         cells = {role: row.cells[at] for role, at in self.metadata.items() if row.cells[at] or not piecemeal}
-        status = cells.get(Metadata.STATUS, "")
-        reason = self.source.refusal and self.source.refusal(row.cells)
-        if reason := reason or ((found := WITHDRAWN.search(status)) and f"{found[0].lower()} at its source"):
+        if reason := self._refusal(row):
             return SetAside(self.source.name, row.line, reason, feedback_id, withdraws=True)
-        anonymous = feedback_id in self.anonymous
-        if Metadata.PRIVACY in cells:
-            given = [at for at in self.privacy if row.cells[at]] or self.privacy
-            anonymous = any(is_anonymous(self.source.header[at], row.cells[at]) for at in given)
-        anonymous |= "anonym" in status.lower()
+        anonymous = self._is_anonymous(row, feedback_id)
         details = [(row.cells[at], "[contact]") for at in self.contacts if len(row.cells[at]) > 5]
         if anonymous:
             hidden = Metadata.ORGANISATION, Metadata.REGISTER_NUMBER
@@ -199,7 +219,7 @@ class RowReader:
                 uploads += [Upload(order, *pair) for pair in zip(names, shown, strict=True)]
                 answers[order] = ";".join(shown)
         asked = frozenset(answers) if piecemeal else self.asked
-        if not answers:
+        if not answers and not piecemeal:
             return SetAside(self.source.name, row.line, "no question is answered", feedback_id, clears=asked)
         translations = {
             order: mask(row.cells[at]) for order, at in self.translations if row.cells[at] and order in answers

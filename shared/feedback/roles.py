@@ -17,14 +17,16 @@ HEADERS = {
     Metadata.LANGUAGE: "(user|response|start)?languages?(code|ofmycontribution)?"
     "|lang|sprachen?|langue|idioma|lingua|taal",
     Metadata.RESPONDENT_TYPE: "(user|respondent|stakeholder)(type|category|group)|typeof(user|respondent|stakeholder)"
-    "|iamgivingmycontributionas",
-    Metadata.COUNTRY: "country(code|name|oforigin|ofresidence)?|memberstate|land|pays|pais|paese|kraj",
+    "|iamgivingmycontributionas|ichantworteals|jeparticipeentantque",
+    Metadata.COUNTRY: "country(code|name|oforigin|ofresidence)?|memberstate"
+    "|(herkunfts)?land|pays(dorigine)?|pais|paese|kraj",
     Metadata.ORGANISATION: "(organi[sz]ation|company|institution)(name)?|nameof(the|your)?(organi[sz]ation|company)"
-    "|employer|affiliation|organizacion|organizzazione|organisatie",
+    "|nameder(organisation|einrichtung)|nomdel(organisation|entreprise)|employer|affiliation|organizacion|organizzazione|organisatie",
     Metadata.ORGANISATION_SIZE: "(organi[sz]ation|company)size",
     Metadata.REGISTER_NUMBER: "transparencyregister(number|id|no)?|trnumber",
     Metadata.SCOPE: "scope",
-    Metadata.PRIVACY: "(contribution)?(publication)?privacy(settings?)?|publication|anonymous|anonymity",
+    Metadata.PRIVACY: "(contribution)?(publication)?privacy(settings?)?|publication|anonymous|anonymity"
+    r"|datenschutzeinstellungen\w*|parametresde(confidentialite|protectiondelavieprivee)\w*",
     Metadata.STATUS: "status|moderationstatus",
     Metadata.TRANSLATION: "feedbacktextuserlanguage|(english|machine)translation|translation(english|en)?",
     Metadata.NAME: "respondent|submittedby|whoareyou",
@@ -52,6 +54,7 @@ ASKS_FOR_PRIVACY = re.compile(
     r"\b(you|i)\b.{0,30}\b(remain|stay|be) anonym|\b(your|my) (name|response|contribution|answers?|submission)\b"
     r".{0,40}\b(anonym|confidential|publish)|\bpublish (your|my) (name|response|contribution)"
 )
+ABOUT_POLICY = re.compile(r"\b(should|able to|online|right to|think|important)\b(?!.*\b(publish|this|my )\b)", re.I)
 KEPT_PRIVATE = re.compile(r"\([^()]{0,200}\b(will|shall) not be (made )?(public|published|disclosed|shared)\b", re.I)
 FULL_NAME = re.compile(PERSON)
 PERSONAL = (Metadata.NAME, Metadata.CONTACT)
@@ -72,7 +75,7 @@ def _find_role(header: str, profile: Profile) -> Metadata | None:
     role = role or personal_role(REMARK.sub("", header))
     if role in PERSONAL:
         return role
-    if role is None and ASKS_FOR_PRIVACY.search(fold(header)):
+    if role is None and ASKS_FOR_PRIVACY.search(fold(header)) and not ABOUT_POLICY.search(header):
         role = Metadata.PRIVACY
     if role is None and may_ask_for_a_name(header) and profile.share(FULL_NAME.fullmatch) > 0.6:
         return Metadata.NAME

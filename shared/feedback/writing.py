@@ -99,10 +99,10 @@ class Writer:
                 left = {
                     order: value for order, value in before.items() if order in self.questions and order not in emptied
                 }
-            if left != before:
+            if left != before or not left:
                 self._trim(response, left)
             self.responses += bool(left)
-            self.withdrawn += not left
+            self.withdrawn += bool(before and not left)
             self.answers += len(left)
             for order in self.closed.intersection(left):
                 self._chosen[order][left[order]] += 1

@@ -122,6 +122,10 @@ def test_the_respondents_name_is_masked_in_any_spelling(names, text, masked):
         ("Testfirst White", "White goods are not in the White Paper."),
         ("May Will", "Will it apply in May? It may, from 25 May 2018."),
         ("Lina Testlast", "Für Linux."),
+        ("", "This is Angela Merkel's legacy."),
+        ("", "Thank you, Ursula von der Leyen!"),
+        ("", "Who is to blame? Angela Merkel"),
+        ("", "Take into account 2016/679, which could reach 1250000 households."),
     ],
 )
 def test_namesakes_and_ordinary_words_stay(names, text):
@@ -248,3 +252,7 @@ def test_a_repeated_extraction_deletes_a_mask_that_was_left_behind(store, files)
     store.attachments.insert_one({"_id": "a", "status": AttachmentStatus.READ, "uploaded": uploaded})
     extract_attachments(["a"], None, store, files)
     assert not files.versions("c/")
+
+
+def test_two_phone_numbers_with_a_slash_between_them_are_both_masked():
+    assert Mask([])("On 0470 12 34 56/0471 65 43 21.") == "On [phone]/[phone]."

@@ -23,6 +23,7 @@ MAY_HOLD_EMAIL = re.compile(rf"[@＠]|[(\[{{<] ?(?:{AT}|a) ?[)\]}}>]| (?:{AT}) [
 MAIL_HOST = re.compile(r"\w{0,20}mail|gmx|outlook|yahoo|proton|posteo|icloud|web\.de", re.I)
 
 MANY_DIGITS = re.compile(r"\d(?:\W{0,3}\d){5,}")
+BETWEEN_NUMBERS = re.compile(r"((?:\d[ .-]?){8}\d)/(?=\+?(?:\d[ .-]?){9})")
 GAP = r"[ \xa0\u2009\u202f.\u2010-\u2013-]"
 PHONE_GAP = rf"(?:{GAP}|[()/])"
 BRACKET = r"(?:\((?=[\d+ .-]{1,8}\)))?"
@@ -41,9 +42,11 @@ CARD = re.compile(rf"(?<![\w/=.-])[1-6]\d{{3}}({GAP}?)\d{{4,6}}\1\d{{4,5}}(?:\1\
 LINK = r"(?:[\s.:#°º()/-]|\b(?:number|numero|no|nr|n|is|ist|est|es|on|at|op|unter|au|al|me|us|mij|mich|moi)\b){0,12}"
 LABELLED = re.compile(
     r"\b(?:(?P<phone>t[ei]l|tlf|tfno?|tele[fp]\w{2,14}|(?:cell)?phone|mob\w{0,12}|movil|telemovel|portable|handy\w{0,6}"
-    r"|fax|gsm|cell\w{0,5}|call|reach|ring|bel|whatsapp|sms|puh\w{0,10}|rufnummer|talr\w{0,4}|guthan|τηλ\w{0,6}|κινητο"
+    r"|fax|gsm|cell\w{0,5}|call|reach(?= (?:me|us)\b)|my no"
+    r"|ring|bel|whatsapp|sms|puh\w{0,10}|rufnummer|talr\w{0,4}|guthan|τηλ\w{0,6}|κινητο"
     r"|тел\w{0,4}|wa\.me|[tmf](?=[.:]))"
-    r"|iban|rib|nib|acct|a/c|account|sort code|(?:credit|debit) card|(?:bank|giro)?konto\w{0,7}|kto|blz|compte|cuenta"
+    r"|iban|rib|nib|acct|a/c|(?<!into )account|sort code"
+    r"|(?:credit|debit) card|(?:bank|giro)?konto\w{0,7}|kto|blz|compte|cuenta"
     r"|cont[oau]l?(?: corrente)?|(?:bank)?rekening\w{0,6}|rachun\w{2}|konta|uc[e]?tu?|racuna?|tili(?:numero)?"
     r"|(?:bank)?szamla\w{0,6}|saskait\w{1,2}|konts|arveldusarve|kont|cuntas|bankgiro|plusgiro|λογαριασμ\w{1,2}|сметка)"
     rf"(?![^\W\d])(?: banca\w{{1,4}})?{LINK}"
@@ -72,7 +75,8 @@ COUNTED_AFTER = re.compile(rf"\s?(?:{UNIT})", re.I)
 def mask_contacts(text: str) -> str:
     spans = [*_emails(text)]
     for start, end in _surroundings(MANY_DIGITS, text, text):
-        spans += [Span(start + first, start + last, mark) for first, last, mark in _numbers(text[start:end])]
+        stretch = BETWEEN_NUMBERS.sub(r"\1;", text[start:end])
+        spans += [Span(start + first, start + last, mark) for first, last, mark in _numbers(stretch)]
     return replace(text, spans)
 
 

@@ -67,6 +67,7 @@ NAMED_FIRST = re.compile(rf"(?<!\w)({PERSON}) (?:vagyok|is ainm dom)\b")
 AFTER_A_PHRASE = re.compile(
     rf"(?:{FULL_STOP} |\n| {{2}})\w{{1,20}}(?: [^\W\d{CAPITAL}]{{1,20}}){{0,3}},\s{{1,4}}({PERSON})\s*\Z"
 )
+WHO = re.compile(r"\b(?:who|wer|qui|quién|chi|wie|kto)\b[^.!?]{0,80}\?$", re.I)
 CONTACT = re.compile(r"\[(?:e-mail|phone)]")
 # The rest of a signature's line, and the short lines below it.
 BLOCK = re.compile(r"[^\n]{0,120}(?=\n|\Z)(?:\s{1,4}[^\n]{1,70}(?=\n|\Z)){0,5}")
@@ -114,7 +115,9 @@ def _name_after(cue: re.Match[str], text: str) -> re.Match[str] | None:
     first, rest = name[0].split()[0], after(text, name.end())
     if cue["introduction"]:
         return None if "." in cue["gap"] else name
-    if OFFICE.match(first) or ORGANISATION.search(" ".join(name[0].split()[:2])):
+    # "This is X's legacy" and "Thank you, X!" speak of someone else.
+    other = re.search("['’]s$", name[0]) or (cue["farewell"] and cue["gap"] == ", " and re.match("!|, for ", rest))
+    if other or OFFICE.match(first) or ORGANISATION.search(" ".join(name[0].split()[:2])):
         return None
     person = is_like_a_person(name[0])
     if not cue["closing"] and not SENTENCE_START.search(before(text, cue.start())):
@@ -168,7 +171,8 @@ def _ends_a_letter(start: re.Match[str], name: re.Match[str]) -> bool:
     dash, on_a_line, last = (start["dash"] or "").strip(), "\n" in start[0], not below.strip()
     in_a_list = above.endswith(":") or (dash and above.rpartition("\n")[2].startswith(dash))
     quoted = dash not in ("", "--") and above.endswith(tuple(QUOTES))
-    if in_a_list or quoted or (ABBREVIATION.search(above) and not on_a_line):
+    answers = not (dash or on_a_line) and WHO.search(above)
+    if in_a_list or quoted or answers or (ABBREVIATION.search(above) and not on_a_line):
         return False
     if not _is_caption(below) or any(map(SENTENCE.match, below.split("\n"))):
         return False

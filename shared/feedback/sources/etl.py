@@ -37,6 +37,7 @@ RESPONDENT = {
     Metadata.NAME: ("username", "userfirstname", "userlastname", "usersurname", "firstname", "surname"),
     Metadata.CONTACT: ("useremail", "email"),
 }
+ANSWERS = ("answer", "text", "closedanswertexts", "attachmentname")
 TYPES = {plain(kind): kind for kind in QuestionType}
 
 
@@ -50,7 +51,7 @@ class Delivery:
 
     def source(self, store: Store, ids: list[Any]) -> Source:
         fields = _fields(self.definition, "consultation")
-        questions = [_fields(each, "question") for each in fields.get("questions") or [] if isinstance(each, dict)]
+        questions = [_fields(each, "question") for each in _items(fields.get("questions")) if isinstance(each, dict)]
         if not questions:
             raise BadInput(f"The document of consultation {self.consultation_id} lists no `questions`.")
         header = ["id", *RESPONDENT]
@@ -100,11 +101,15 @@ class Delivery:
             feedback_id = _text(fields.get("feedbackid"))
             at = by_id.get(_key(fields.get("questionid")), by_order.get(_key(fields.get("questionorder"))))
             picked = [_key(each) for each in _items(fields.get("answerids") or fields.get("closedanswerids"))]
+            typed = [fields[name] for name in ANSWERS if name in fields]
+            asks = any(name in fields for name in ("questionid", "questionorder"))
             problem = (
                 "has no feedbackId"
                 if not feedback_id
                 else "names no question of its consultation"
-                if at is None and not fields.get("status")
+                if at is None and (asks or typed or picked or not fields.get("status"))
+                else "has neither `answer` nor `answerIds`"
+                if at is not None and not typed and not fields.keys() & {"answerids", "closedanswerids", "status"}
                 else "names a choice that its question lacks"
                 if at is not None and set(picked) - choices[at].keys()
                 else None
@@ -120,9 +125,10 @@ class Delivery:
                 values = [_text(fields[name]) for name in names if fields.get(name)]
                 cells[place] = " ".join(values if role == Metadata.NAME else values[:1]) or cells[place]
             if at is not None:
-                typed = (fields.get(name) for name in ("answer", "text", "closedanswertexts", "attachmentname"))
                 parts = [choices[at][key] for key in picked] or map(_text, _items(next(filter(None, typed), None)))
-                cells[1 + len(RESPONDENT) + at] = "; ".join(filter(None, parts))
+                # Each of a question's files may have a document of its own.
+                place, files = 1 + len(RESPONDENT) + at, plain(str(questions[at].get("type"))) == "fileupload"
+                cells[place] = "; ".join(dict.fromkeys(filter(None, [cells[place] * files, *parts])))
             self.taken[document["_id"]] = digest(repr(document))
         if cells:
             yield Row(line + 1, cells)

@@ -35,7 +35,8 @@ def describe_columns(source: Source) -> None:
     sample = list(islice(source.cells(), SAMPLE))
     columns = [[cells[at] for cells in sample] for at in range(len(source.header))]
     _declare_trailing(source, columns)
-    source.declare({at: Metadata.IGNORE for at, header in enumerate(source.header) if plain(header) in DELPHI})
+    if {"explanation", "likes"} <= source.places().keys():
+        source.declare({at: Metadata.IGNORE for at, header in enumerate(source.header) if plain(header) in DELPHI})
     split = _split_choices(source, columns)
     source.declare({at: Metadata.IGNORE for choices in split.values() for at in choices})
     _drop_assigned_values(source)
@@ -55,7 +56,10 @@ def _declare_trailing(source: Source, columns: list[list[str]]) -> None:
         # Of two columns of times, the second is the last update.
         second = known.startswith("lastupdate") and all(_are(columns[each], TIME) for each in (at - 1, at))
         short = len(source.header[at]) < 40 and not source.header[at].endswith(("?", ")"))
-        if named or (short and (second or _are(columns[at], look))):
+        # Between the id and the dates stands the user's name, and language codes alone could be an answer.
+        between = role == Metadata.NAME and foreign and cells and _are(columns[at - 1], UUID)
+        follows = role != Metadata.LANGUAGE or _are(columns[at - 1], f"{TIME}|{UUID}")
+        if named or (short and (second or between or (follows and _are(columns[at], look)))):
             # An anonymous survey writes this one word in place of every id.
             source.declare({at: Metadata.PRIVACY if role == Metadata.ID and cells == {"Anonymous"} else role})
             foreign |= not named

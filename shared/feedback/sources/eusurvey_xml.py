@@ -44,6 +44,7 @@ class Questionnaire:
     declared: dict[int, Declared] = field(default_factory=dict)
     places: dict[tuple[str, str], int] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
+    rankings: set[str] = field(default_factory=set)
 
     def add(self, key: tuple[str, str], header: str, declared: Declared) -> int:
         self.places[key] = at = len(self.header)
@@ -89,6 +90,7 @@ def _read_questionnaire(elements: Any) -> Questionnaire:
         key, kind, text = element.get("id", ""), plain(element.get("type", "")), title_text(element.text or "")
         role = next((role for start, role in TYPES.items() if kind.startswith(start)), None)
         survey.texts |= {key: text} if key else {}
+        survey.rankings |= {key} if kind.startswith("ranking") else set()
         match element.tag:
             case "Question" if kind.startswith("rating"):
                 title = text
@@ -133,7 +135,7 @@ def _read_answers(answers: Any, survey: Questionnaire) -> list[str]:
             key = question, choice
         else:
             # A choice is given by its id, and a ranking by those of its items.
-            key, ids = (question, ""), (choice or text).strip(";").split(";")
+            key, ids = (question, ""), text.strip(";").split(";") if question in survey.rankings else [choice]
             text = "; ".join(map(survey.texts.__getitem__, ids)) if survey.texts.keys() >= set(ids) else text or choice
         if text and key not in survey.places:
             declared = Declared(QuestionType.FREE_TEXT, survey.places.get((question, ""))) if key[1] else Declared()

@@ -27,10 +27,8 @@ FIELDS: dict[str, Role] = {
     "trnumber": Metadata.REGISTER_NUMBER,
     "scope": Metadata.SCOPE,
 }
-UNUSED = re.compile(
-    r"links?(self\w*)?|referenceinitiative|publication(id|status)|ismyfeedback|is(dis)?likedbyme|governancelevel"
-    r"|historyeventoccurs|attachments?\w+"
-)
+# The API's other fields are ignored in any table.
+UNUSED = re.compile(r"links(self\w*)?|historyeventoccurs|attachments?\w+")
 FLATTENED_NAME = re.compile(r"attachments?\d*filenames?")
 ENGLISH = re.compile(r"\b(the|and|that|with|this|should|would|which)\b", re.I)
 # Texts this long hold one of those words, if they are in English.
@@ -54,33 +52,32 @@ def map_contributions(source: Source) -> bool:
 
 def map_records(source: Source) -> bool:
     places = source.places()
-    if not {"datefeedback", "id"} <= places.keys() or not {"feedback", "attachments"} & places.keys():
+    if not {"datefeedback", "id"} <= places.keys():
         return False
     source.label, source.kind = "Have Your Say API records", "BRP"
-    publication = source.only_value(places.get("publicationid"))
+    publications = list(source.values(places["publicationid"])) if "publicationid" in places else []
+    if len(publications) > 1:
+        source.notes.append(f"It holds {len(publications):,} publications, which are analysed as one consultation.")
+    publication = publications[0] if len(publications) == 1 else None
     source.about = About(
         id=publication and publication.removesuffix(".0"),
         reference=source.only_value(places.get("referenceinitiative")),
     )
     source.declare({at: Metadata.IGNORE for at, header in enumerate(source.header) if UNUSED.fullmatch(plain(header))})
     source.declare_named(FIELDS)
-    if names := [at for header, at in sorted(places.items()) if FLATTENED_NAME.fullmatch(header)]:
-        _gather_attachments(source, names, places.get("attachments"))
+    names = [at for header, at in sorted(places.items()) if FLATTENED_NAME.fullmatch(header)]
+    if names and "attachments" not in places:
+        _gather_attachments(source, names)
     if {"feedback", "feedbacktextuserlanguage"} <= places.keys():
         _check_translations(source, places["feedback"], places["feedbacktextuserlanguage"])
     return True
 
 
-def _gather_attachments(source: Source, names: list[int], listed: int | None) -> None:
+def _gather_attachments(source: Source, names: list[int]) -> None:
     """Flattening gives each file columns of its own."""
-    if listed is None:
-        source.declared[len(source.header)] = Declared(QuestionType.FILE_UPLOAD)
-        source.header.append("attachments")
-
-        def gather(cells: list[str]) -> list[str]:
-            return [*cells, json.dumps([{"fileName": cells[at]} for at in names if cells[at]])]
-
-        source.rewrite(gather)
+    source.declared[len(source.header)] = Declared(QuestionType.FILE_UPLOAD)
+    source.header.append("attachments")
+    source.rewrite(lambda cells: [*cells, json.dumps([{"fileName": cells[at]} for at in names if cells[at]])])
 
 
 def _check_translations(source: Source, text: int, translation: int) -> None:

@@ -46,9 +46,10 @@ def is_archive(path: Path) -> bool:
 def list_members(path: Path, name: str, stack: ExitStack) -> dict[str, Member]:
     """By a path that is only ever a label. A ZIP that lies beside the tables is opened too, but none within that."""
     members = _members(path, name, stack)
-    for inner in [each for each in members if each.lower().endswith(".zip") and _depth(each) <= _table_depth(members)]:
+    depth = _table_depth(members)
+    for inner in [each for each in members if each.lower().endswith(".zip") and _depth(each) <= depth]:
         unpacked = stack.enter_context(members[inner].open(MAX_ARCHIVE_BYTES))
-        if is_archive(unpacked) and not re.match(r"F?\d{4}", PurePosixPath(inner).name):
+        if is_archive(unpacked) and not is_named_as_upload(inner):
             del members[inner]
             members |= {f"{inner}/{each}": member for each, member in _members(unpacked, name, stack).items()}
     return members
@@ -59,6 +60,11 @@ def table_names(members: dict[str, Member]) -> list[str]:
     depth = _table_depth(members)
     names = (name for name in members if TABLE.search(name) and _depth(name) == depth)
     return sorted(names, key=lambda name: (len(name), name))
+
+
+def is_named_as_upload(name: str) -> bool:
+    """Have Your Say starts an upload's name with its response's id."""
+    return bool(re.match(r"F\d+\W|\d{5,}\W", PurePosixPath(name).name))
 
 
 def _members(path: Path, name: str, stack: ExitStack) -> dict[str, Member]:

@@ -2,25 +2,26 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
 
 from shared.datasets.exports import Grid, only_grid, open_grids
 from shared.datasets.headers import find_header
+from shared.datasets.json_records import EmptyPage
 from shared.datasets.options import ReadOptions
 from shared.datasets.readers.archives import STREAMS, unpack
 from shared.datasets.readers.source import File
 from shared.datasets.rows import MAX_ARCHIVE_BYTES, MAX_FILE_BYTES, check_size
 from shared.documents.limits import MAX_BYTES
 from shared.errors import BadInput
-from shared.feedback.model import Metadata
+from shared.feedback.model import Metadata, plain
 from shared.feedback.profiles import Profile
 from shared.feedback.roles import metadata_role
 from shared.feedback.sources import have_your_say, packed, regulations_gov, survey_tools
 from shared.feedback.sources.eusurvey_sheets import read_eusurvey_sheets
-from shared.feedback.sources.source import Source
+from shared.feedback.sources.source import ANY_TABLE, Source
 
 # Those whose header has two rows, and then those that any table's header shows. The first that fits is used.
 LAYOUTS = (survey_tools.read_qualtrics, survey_tools.read_survey_monkey)
@@ -31,6 +32,7 @@ MAPPINGS = (
     survey_tools.map_citizen_space,
     survey_tools.map_microsoft_forms,
 )
+PART_NUMBER = re.compile(r"[\W_]*\d*\.\w+$")
 XML = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|Results\b)")
 
 
@@ -48,7 +50,10 @@ def open_download(files: Iterable[tuple[Path, str]], stack: ExitStack) -> Downlo
     # Tables come first, since they show what else in an archive is one of their kind.
     for path, name in sorted(files, key=lambda file: packed.is_archive(file[0])):
         if not packed.is_archive(path):
-            download.sources.append(read_source(path, name))
+            try:
+                download.sources.append(read_source(path, name))
+            except EmptyPage:
+                without_table.append(name)
             continue
         check_size(path, name, MAX_ARCHIVE_BYTES)
         members = packed.list_members(path, name, stack)
@@ -95,24 +100,40 @@ def _has_responses(grid: Grid) -> bool:
 
 
 def _read_packed(members: dict[str, packed.Member], name: str, known: Sequence[Source]) -> dict[str, Source]:
-    """A spreadsheet that a respondent uploaded may lie beside the results, but it does not have their columns."""
+    """A spreadsheet that a respondent uploaded may lie beside the results, and so may a summary of them."""
     found: dict[str, Source] = {}
-    names, errors = packed.table_names(members), dict[str, BadInput]()
-    for key in names:
+    problems: dict[str, BadInput] = {}
+    for key in packed.table_names(members):
         with members[key].open(MAX_FILE_BYTES) as path:
             try:
-                found[key] = read_source(path, f"{name}/{PurePosixPath(key).name}")
+                with suppress(EmptyPage):
+                    found[key] = read_source(path, f"{name}/{PurePosixPath(key).name}")
             except BadInput as error:
-                errors[key] = error
-    ranked = sorted(found, key=lambda key: (found[key].kind == "TABLE", -members[key].size))
-    main = next(iter([*known, *(found[key] for key in ranked)]), None)
-    tables = {key: each for key, each in found.items() if main and _alike(each, main)}
+                problems[key] = error
+    uploaded = _uploaded(found, known)
+    found = {key: source for key, source in found.items() if key not in uploaded}
+    tables = {key: source for key, source in found.items() if source.label != ANY_TABLE}
+    # Of tables from no known portal, the largest is taken for the responses.
+    mains = [*known, *tables.values()] or [found[key] for key in sorted(found, key=lambda key: -members[key].size)[:1]]
+    tables |= {key: source for key, source in found.items() if any(_alike(source, main) for main in mains)}
     # A part of the results that cannot be read is no upload.
-    stems = {re.sub(r"[\W_]*\d*\.\w+$", "", key) for key in tables}
-    for key, problem in errors.items():
-        if not main or re.sub(r"[\W_]*\d*\.\w+$", "", key) in stems:
+    stems = {PART_NUMBER.sub("", key) for key in tables}
+    for key, problem in problems.items():
+        if not mains or PART_NUMBER.sub("", key) in stems:
             raise problem
-    return tables
+    if others := sorted(PurePosixPath(key).name for key in found.keys() - tables.keys()):
+        mains[0].notes.append(f"Tables in {name} with other columns were not read as responses: {', '.join(others)}.")
+    return {key: tables[key] for key in found if key in tables}
+
+
+def _uploaded(found: dict[str, Source], known: Sequence[Source]) -> set[str]:
+    """Those whose names a response gives, or that start with a response's id."""
+    sources = [*known, *found.values()]
+    if len(sources) < 2 or not found:
+        return set()
+    cells = (cell for source in sources for row in source.cells() for cell in row if packed.TABLE.search(cell))
+    named = tuple({plain(name) for cell in cells for name in cell.split(";")} - {""})
+    return {key for key in found if packed.is_named_as_upload(key) or plain(key).endswith(named)}
 
 
 def _alike(one: Source, other: Source) -> bool:

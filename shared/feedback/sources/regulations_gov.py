@@ -4,6 +4,7 @@ import re
 
 from shared.errors import BadInput
 from shared.feedback.model import About, Metadata, QuestionType, Role, fold
+from shared.feedback.privacy.words import ORGANISATION, is_like_a_person, is_ordinary
 from shared.feedback.sources.markup import typed_text
 from shared.feedback.sources.source import Source
 
@@ -22,8 +23,6 @@ FIELDS: dict[str, Role] = {
 }
 DOCKET_COLUMNS = {"docketid", "agencyid", "documenttype", "commentondocumentid", "iswithdrawn", "trackingnumber"}
 SENDER = re.compile(r"(?:public )?comments? (?:from|(?:submitted )?by):? (\S+, \S+$|[^,(;]+)", re.I)
-# A longer sender is an organisation, whose name is made of ordinary words.
-MOST_NAME_WORDS = 3
 
 
 def map_docket(source: Source) -> bool:
@@ -67,5 +66,8 @@ def map_docket(source: Source) -> bool:
 
 
 def _sender(title: str, organisation: str) -> str:
+    """An organisation's name is made of ordinary words, which must not be masked."""
     name = found[1].strip() if (found := SENDER.match(title)) else ""
-    return "" if len(name.split()) > MOST_NAME_WORDS or (name and fold(name) in fold(organisation)) else name
+    turned = " ".join(reversed(name.split(", ")))
+    rare = len(name.split()) <= 3 and not any(map(is_ordinary, turned.split())) and not ORGANISATION.search(name)
+    return name if (rare or is_like_a_person(turned)) and fold(name) not in fold(organisation) else ""

@@ -9,6 +9,8 @@ from shared.datasets.rows import BadRow, DateOrder, Row
 from shared.datasets.spool import Spool
 from shared.feedback.model import About, Metadata, Role, plain
 
+ANY_TABLE = "a table"
+
 
 @dataclass
 class Declared:
@@ -37,7 +39,7 @@ class Source:
     header: list[str]
     rows: Iterable[Row | BadRow]
     notes: list[str] = field(default_factory=list)
-    label: str = "a table"
+    label: str = ANY_TABLE
     kind: str = "TABLE"
     about: About = field(default_factory=About)
     declared: dict[int, Declared] = field(default_factory=dict)

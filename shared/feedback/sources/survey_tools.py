@@ -20,8 +20,8 @@ QUALTRICS: dict[str, Role] = {
 }
 QUALTRICS_MARKS = {"startdate", "responseid"}
 QUALTRICS_UNUSED = re.compile(
-    r"(start|end)date|status|progress|durationinseconds|finished|external(data)?reference|location\w+"
-    r"|distributionchannel|sc\d+|q(recaptcha|relevantid|ballotbox|totalduration|datapolicy|url)\w*"
+    r"(start|end)date|status|progress|durationinseconds|finished|external(data)?reference"
+    r"|location(latitude|longitude|accuracy)|distributionchannel|sc\d+|q(recaptcha|relevantid|ballotbox|totalduration|datapolicy|url)\w*"
     r"|q\w*\d(firstclick|lastclick|pagesubmit|clickcount|do\w*|browser|version|operatingsystem|resolution|id|size|type)"
 )
 # By label, and by the number that stands for it.
@@ -36,7 +36,8 @@ CITIZEN_SPACE: dict[str, Role] = {
 CITIZEN_SPACE_MARKS = {"visitedpages", "citizenspaceversion", "consultationstate", "browseridentification"}
 # Its API ends each label in the component's id.
 COMPONENT = re.compile(r" \((question|opsuite|quickconsult|__userinfo)[^() ]*\)$")
-NOTE_COLUMN = re.compile(r" - (analyst notes|notes|tags)$", re.I)
+NOTE_COLUMN = re.compile(r" - (analyst notes|tags)$", re.I)
+ABOUT_THE_RESPONDENT = re.compile(r"\byour\b|^[^?]*$", re.I)
 QUIZ_COLUMN = re.compile(r"total points|quiz feedback|grade posted time|(points|feedback) - .*", re.I)
 
 
@@ -95,7 +96,7 @@ def map_citizen_space(source: Source) -> bool:
         question, dash, label = header.rpartition(" - ")
         if NOTE_COLUMN.search(header):
             source.declare({at: Metadata.IGNORE})
-        elif dash and (role := _role_of(label) or _role_of(question)):
+        elif dash and (role := _role_of(question) or (ABOUT_THE_RESPONDENT.search(question) and _role_of(label))):
             source.declare({at: role})
     source.declare_named(CITIZEN_SPACE)
     if "submitteddate" not in (places := source.places()) and "createddate" in places:
@@ -106,7 +107,7 @@ def map_citizen_space(source: Source) -> bool:
 def map_microsoft_forms(source: Source) -> bool:
     """In every language it starts with an id, two times, an address and a name."""
     sample = list(islice(source.cells(), 20))
-    if len(source.header) < 6 or plain(source.header[0]) != "id" or not sample:
+    if len(source.header) < 5 or plain(source.header[0]) != "id" or not sample:
         return False
     if not all(TIMESTAMP.fullmatch(cell) for cells in sample for cell in cells[1:3]):
         return False
@@ -114,7 +115,9 @@ def map_microsoft_forms(source: Source) -> bool:
         return False
     source.label = "a Microsoft Forms export"
     source.declare({at: Metadata.IGNORE for at, header in enumerate(source.header) if QUIZ_COLUMN.fullmatch(header)})
-    source.declare({1: Metadata.IGNORE, 2: Metadata.DATE, 3: Metadata.CONTACT, 4: Metadata.NAME})
+    source.declare({1: Metadata.IGNORE, 2: Metadata.DATE, 3: Metadata.CONTACT})
+    # The analyst may have deleted the names.
+    source.declare({4: Metadata.NAME} if re.fullmatch(r"\w+", source.header[4]) else {})
     return True
 
 

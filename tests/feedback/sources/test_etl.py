@@ -104,15 +104,17 @@ def test_a_question_that_is_reworded_keeps_its_answers(load, store):
 
 @pytest.mark.usefixtures("written")
 def test_documents_that_cannot_be_read_are_named_and_stay(load, store):
-    broken = [feedback("f3", questionId="q9", answer="Lost?"), feedback("f3", questionId="q1", answerIds=["z"])]
+    broken = [feedback("f3", questionId="q9", answer="Lost?", status="PUBLISHED")]
+    broken += [feedback("f3", questionId="q1", answerIds=["z"]), feedback("f3", questionId="q2", words="Lost?")]
     store.feedbacks.insert_many([*broken, feedback("f4", consultationId="unknown")])
     found = load()
     assert [row["reason"].split(" ", 3)[3] for row in found.set_aside] == [
         "names no question of its consultation",
         "names a choice that its question lacks",
+        "has neither `answer` nor `answerIds`",
     ]
     assert found.problems == ["1 feedback documents wait for their consultation, 'unknown'."]
-    assert (len(found.answers), store.feedbacks.count_documents(WRITTEN)) == (2, 3)
+    assert (len(found.answers), store.feedbacks.count_documents(WRITTEN)) == (2, 4)
 
 
 @pytest.mark.usefixtures("written")
@@ -123,3 +125,14 @@ def test_an_erasure_takes_the_documents_that_were_left_waiting(load, store, file
     store.feedbacks.insert_one(feedback("f2", questionId="q2", answer="Fares are high."))
     found = load()
     assert (list(found.answers), re.search("Quokkas|Fares", found.everything)) == (["f1"], None)
+
+
+def test_a_respondent_who_turns_anonymous_loses_their_organisation_and_file_names(load, store):
+    upload = {"id": "up", "order": 1, "text": "Upload", "type": "FILE_UPLOAD"}
+    store.consultations.insert_one(CONSULTATION | {"questions": [upload]})
+    user = {"organisation": "Hiddenorg"}
+    store.feedbacks.insert_many(feedback("f1", questionId="up", answer=f"Hiddenorg-{n}.pdf", user=user) for n in "ab")
+    assert len(load().uploads) == 2
+    store.feedbacks.insert_many(feedback(name, status="ANONYMISED_BY_USER") for name in ("f1", "never seen"))
+    found = load()
+    assert (list(found.answers), "Hiddenorg" in found.everything) == (["f1"], False)

@@ -44,7 +44,7 @@ def results_xml(ids=uuid, extra=""):
       <Answer aid="good" qid="m1"/><Answer aid="poor" qid="m2"/><Answer qid="r1">6/10</Answer>
       <Answer qid="up">paper.txt</Answer>
     </AnswerSet>
-    <AnswerSet id="{ids(2)}" create="2026-02-02_09-30-02" lang="FR"><Answer qid="q1" aid="bus"/>{extra}</AnswerSet>"""
+    <AnswerSet id="{ids(2)}" create="2026-02-02_09-10-02" lang="FR"><Answer qid="q1" aid="bus"/>{extra}</AnswerSet>"""
     return f"""<?xml version="1.0" encoding="UTF-8"?>
     <Results create="2026-03-01_12-00-00"><Survey id="7" uid="{uuid(7)}" alias="CityTravel">
     <Elements lang="FR"><Question id="q1" type="Multiple Choice">Lesquels ?</Question></Elements>
@@ -69,6 +69,7 @@ def results_xml(ids=uuid, extra=""):
       <TableAnswer id="ta">To</TableAnswer><TableAnswer id="tb">From</TableAnswer>
       <Question id="rank" type="Ranking">Order these</Question>
       <RankingItem id="i1">Speed</RankingItem><RankingItem id="i2">Price</RankingItem>
+      <Question id="cars" type="Number">Which id?</Question>
       <Question id="mail" type="E-mail">How do we reach you?</Question>
     </Elements></Survey><Answers>{answer_sets}</Answers></Results>"""
 
@@ -149,7 +150,7 @@ def test_a_part_that_cannot_be_read_stops_the_run(load):
         "Numer zaproszenia|Identyfikator odpowiedzi|Użytkownik|Data utworzenia|Ostatnia aktualizacja|Języki",
     ],
 )
-@pytest.mark.parametrize("user", ["t@example.org", ""])
+@pytest.mark.parametrize("user", ["t@example.org", "ntestus", ""])
 def test_metadata_is_known_in_any_language(load, names, user):
     rows = [[row[1] or "None.", "", uuid(n), user, when(n), when(20), "PL"] for n, row in enumerate(ROWS, 1)]
     found = load(xlsx(eusurvey_sheets([WHY, *names.split("|")], rows)))
@@ -229,6 +230,7 @@ def test_the_commissions_standard_questions_describe_the_respondent(load):
 
 def test_xml_gives_types_choices_in_order_and_parents(load):
     extra = '<Answer qid="t1" aid="tb">Home</Answer><Answer qid="t1" aid="ta"/><Answer qid="rank">i2;i1;</Answer>'
+    extra += '<Answer qid="cars">bus</Answer>'
     found = load(results_xml(extra=f'{extra}<Answer qid="gone">Kept too.</Answer><Answer qid="q3">Yes</Answer>'))
     assert (found.consultation.id, list(found.types.values())[:6]) == ("CityTravel", TYPES)
     assert found.answers[uuid(1)] == FIRST
@@ -236,6 +238,7 @@ def test_xml_gives_types_choices_in_order_and_parents(load):
         MODES: ["Bus"],
         "What went wrong?": "Yes",
         "Trips Monday:From": "Home",
+        "Which id?": "bus",
         "Order these": "Price; Speed",
         "Deleted question gone": "Kept too.",
     }
@@ -246,7 +249,11 @@ def test_xml_gives_types_choices_in_order_and_parents(load):
         WHY: MODES,
         "What went wrong?": BUS,
     }
-    assert found.respondents[uuid(2)] == {"date": when(2).replace(tzinfo=UTC), "language": "fr", "anonymous": False}
+    assert found.respondents[uuid(2)] == {
+        "date": when(2).replace(minute=10, tzinfo=UTC),
+        "language": "fr",
+        "anonymous": False,
+    }
     assert "How do we reach you?" not in found.types
 
 
@@ -285,3 +292,20 @@ def test_a_later_export_without_ids_takes_the_place_of_the_earlier(load):
 def test_an_unusable_file_is_refused_with_its_cause(load, content, cause):
     with pytest.raises(BadInput, match=cause):
         load(content)
+
+
+def test_parts_without_ids_add_up_when_they_come_one_by_one(load):
+    header = [WHY, "Creation date"]
+    load(xlsx(eusurvey_sheets(header, [["Fares are high.", when(1)]])))
+    assert len(load(xlsx(eusurvey_sheets(header, [["Trams, please.", when(2)]]))).answers) == 2
+
+
+def test_a_response_in_both_the_xml_and_a_workbook_counts_once(load):
+    found = load(results_xml(), xlsx(eusurvey_sheets(HEADER, [ROWS[0], ROWS[2]])))
+    assert (len(found.answers), [row["reason"] for row in found.set_aside]) == (3, ["an exact repeat of another row"])
+
+
+def test_questions_that_look_like_its_own_columns_stay_questions(load):
+    header = ["Discussion", "Should you be able to remain anonymous online?", "Where do you trade"]
+    found = load(xlsx(eusurvey_sheets(header, [["Fares are high.", "Yes", "DE"], ["Trams, please.", "No", "FR"]])))
+    assert list(found.types) == header

@@ -179,3 +179,27 @@ def test_uploads_are_found_wherever_the_zip_has_them(load, download):
     found = load(*download)
     assert found.uploads == {("F500001", "data.xlsx"): "Not a workbook", ("F500002", "[file]"): "A paper"}
     assert found.consultation.last_import.read == 2
+
+
+def test_a_zip_gives_every_table_of_the_portal_and_names_any_other(load):
+    other = "Reference,Feedback date,Privacy,Why?\nF500003,03.06.2020 10:00,Anonymous,Trams are quick."
+    found = load(zipped({"organisations.csv": TEXT, "citizens.csv": other, "summary.csv": "Country,Count\nMalta,2"}))
+    assert (len(found.answers), "not read as responses: summary.csv" in found.notes) == (3, True)
+
+
+def test_an_upload_larger_than_the_responses_is_not_taken_for_them(load):
+    figures = "year,value\n" + "2020,1\n" * 200
+    found = load(zipped({"r.csv": "id,Comments,Upload\n1,Trams.,figures.csv", "figures.csv": figures}))
+    assert (list(found.answers), found.uploads) == (["1"], {("1", "figures.csv"): figures})
+
+
+def test_an_empty_last_page_and_a_changed_like_change_nothing(load):
+    pages = [RECORDS[:2], [RECORDS[1] | {"isMyFeedback": True}], []]
+    found = load(*(json.dumps({"content": page}) for page in pages))
+    assert (found.consultation.id, list(found.answers)) == ("4242", ["101", "102"])
+
+
+def test_publications_that_are_mixed_are_said_to_be(load):
+    first, other = RECORDS[0], RECORDS[1] | {"publicationId": 7}
+    assert "2 publications" in load(json.dumps([first, other])).notes
+    assert "belong to 4242, 7" in load(json.dumps([first]), json.dumps([other])).notes

@@ -217,3 +217,37 @@ def test_a_date_that_cannot_be_read_is_named(load):
 )
 def test_a_choice_may_contain_the_separator(load, cells, choices):
     assert load([["id", "Modes"], *enumerate(cells)]).questions["Modes"].choices == choices
+
+
+@pytest.mark.parametrize(
+    ("sender", "masked"),
+    [
+        ("Clean Water Action", False),
+        ("Maria de la Testcruz", True),
+        ("Testfirst Testlast", True),
+        ("Garden Club", False),
+    ],
+)
+def test_only_a_person_in_a_comments_title_is_masked(load, sender, masked):
+    found = load([DOCKET.split(","), comment(2, f"So says {sender} today.", Title=f"Comment from {sender}")])
+    assert found.answers["X-1-0002"]["Comment"] == f"So says {'[name]' if masked else sender} today."
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["ID", "Start time", "End", "Email", "What else?"], [1, *["2026-01-01 10:00:00"] * 2, "anonymous", "Tram."]],
+        [["Is the new name good? - Name", "Response ID", "Visited Pages"], ["Tram.", "1", "Introduction"]],
+    ],
+)
+def test_a_question_in_the_place_of_a_name_stays_one(load, rows):
+    assert list(load(rows).answers["1"].values()) == ["Tram."]
+
+
+@pytest.mark.parametrize(
+    "header", ["Quel est votre nom ?", "¿Cuál es tu nombre?", "Wie heißen Sie?", "Wat is je naam?"]
+)
+def test_a_name_that_is_asked_for_in_a_sentence_is_not_stored(load, header):
+    privacy = "Datenschutzeinstellungen für die Veröffentlichung des Beitrags"
+    found = load([[header, "Name der Organisation", privacy, "Warum?"], ["Testlast", "Hiddenorg", "Anonym", "Trams."]])
+    assert (list(found.types), re.search("Testlast|Hiddenorg", found.everything)) == (["Warum?"], None)
