@@ -74,8 +74,9 @@ def test_a_page_that_is_no_page_changes_nothing_and_the_next_harvest_goes_on(sit
 def test_a_wrong_id_and_another_publications_folder_are_named(harvest):
     with pytest.raises(TryAgain, match="web page; the id may be wrong"):
         harvest("7")
-    with pytest.raises(BadInput, match="publication 7"):
-        harvest()
+    assert harvest().complete
+    with pytest.raises(BadInput, match=f"publication {PUBLICATION}"):
+        harvest("7")
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -106,6 +107,24 @@ def test_a_record_that_is_no_longer_served_goes_only_after_a_complete_harvest(si
 def test_a_publication_that_always_claims_too_many_is_complete_the_second_time(site, harvest):
     site.unserved = 500
     assert [harvest().complete for _ in range(2)] == [False, True]
+
+
+def test_a_record_that_a_repeated_one_displaces_is_not_taken_for_withdrawn(site, harvest, stored):
+    records = list(site.records)
+    # Equal dates on both sides of a page's end make the portal serve one record twice, and another never.
+    for displaced in 3, 6:
+        site.records = [records[at - (at == displaced)] for at in range(10)]
+        assert not harvest().complete
+    assert len(list(stored.read())) == 10
+
+
+def test_a_file_that_its_record_has_replaced_or_dropped_goes(site, harvest, files):
+    site.records[0] = record(0, None, "paper.pdf", "annex.pdf")
+    harvest()
+    site.records[0]["attachments"] = [{"fileName": "paper.pdf", "documentId": "revised"}]
+    harvest()
+    left = {key: files.path(key).read_text() for key in files.versions("attachments/")}
+    assert left == {"attachments/100000/paper.pdf": "The text of revised."}
 
 
 def test_files_get_safe_names_that_still_match_and_are_fetched_once(site, harvest, files):
@@ -160,6 +179,16 @@ def test_a_publication_is_followed_until_a_harvest_after_its_close(site, runs):
     assert runs(site.client)["harvests"] == {}
 
 
+def test_a_closed_publication_is_followed_until_a_missing_file_has_failed_twice(site, runs):
+    site.records = [record(0, None, "paper.pdf", "gone.pdf", publicationStatus="CLOSED")]
+    site.documents = {"doc-0-0": WEB_PAGE, "doc-0-1": (404, {})}
+    runs(site.client, follow=PUBLICATION)
+    del site.documents["doc-0-0"]
+    runs(site.client)
+    assert sorted(runs.store.attachments.distinct("status")) == ["missing", "waiting"]
+    assert runs(site.client)["harvests"] == {}
+
+
 def test_a_long_harvest_takes_turns_and_then_runs(site, runs):
     site.size = 2
     assert runs(site.client, 0, follow=PUBLICATION)["harvests"] == {PUBLICATION: "unfinished"}
@@ -187,3 +216,12 @@ def test_an_erased_record_is_not_harvested_again(site, runs, files):
         everything = [f"{key} {files.path(key).read_text()}" for key in files.versions("")] + [runs.stored()]
         assert not [text for text in everything if "quokka" in text or "100003" in text]
         assert len(runs.ids(PUBLICATION)) == 9
+
+
+def test_one_who_was_erased_before_the_first_harvest_loses_their_files_in_the_next(site, runs, files):
+    site.records[3] = record(3, "I keep a quokka.", "quokka.pdf")
+    runs.load([["id", "Date", "Comments"], ["F100003", "2026-02-03 10:00", "I keep a quokka."]], "c")
+    runs(erase="F100003")
+    runs(site.client, follow=PUBLICATION)
+    runs(site.client)
+    assert not [key for key in files.versions("") if "quokka" in key + files.path(key).read_text()]

@@ -40,6 +40,11 @@ class State(BaseModel):
     passing_faults: bool = False
     untried: int = 0
 
+    def is_final(self) -> bool:
+        """Whether another harvest would add nothing. Maintenance makes a file look missing, so it has to fail twice."""
+        settled = not self.passing_faults and self.failed_files.keys() <= set(self.failed_before)
+        return self.closed and self.complete and settled
+
     def problems(self) -> list[str]:
         found = [f"A file is missing: {error}" for error in self.failed_files.values()]
         if self.untried:
@@ -50,11 +55,12 @@ class State(BaseModel):
 
 
 class Pass(NamedTuple):
-    """One reading of all the pages."""
+    """One reading of all the pages. `repeated` has the ids that came twice, each perhaps in another's place."""
 
     keys: list[str]
     ids: set[str]
     totals: list[int]
+    repeated: set[str]
 
 
 class Harvest:
@@ -77,7 +83,11 @@ class Harvest:
         except FileNotFoundError:
             self.state = State(publication=publication)
         if self.state.publication != publication:
-            raise BadInput(f"This folder holds the harvest of publication {self.state.publication}; choose another.")
+            if next(stored.read(), None):
+                raise BadInput(
+                    f"This folder holds the harvest of publication {self.state.publication}; choose another."
+                )
+            self.state = State(publication=publication)
 
     def run(self) -> State:
         if time.time() - self.state.began > STALE_SECONDS:
@@ -112,18 +122,25 @@ class Harvest:
             seen |= last.ids
         # Some publications always claim more than they serve. A gap that has grown may be a fault of the portal.
         gap = max(0, last.totals[-1] - len(seen))
-        state.complete = settled and bool(seen) and gap <= (state.least_gap or 0)
-        if seen:
+        state.complete = settled and bool(seen) and gap <= (0 if last.repeated else state.least_gap or 0)
+        if seen and not (gap and last.repeated):
             state.least_gap = gap if state.least_gap is None else min(gap, state.least_gap)
 
-        served = (record for one in reversed(passes) for key in one.keys for record in self._page(key).content)
-        gone = [key for old in self.stored.read() if id_of(old) not in seen for key in self.stored.documents(old)]
-        self.files.delete(gone if state.complete else ())
-        self.stored.write(self._counted(chain(served, () if state.complete else self.stored.read())))
+        self._store(passes)
         state.claimed, state.listed = last.totals[-1], True
 
+    def _store(self, passes: list[Pass]) -> None:
+        """A file stays only while its record names the same document under the same name."""
+
+        def records() -> Iterator[Record]:
+            served = (record for one in reversed(passes) for key in one.keys for record in self._page(key).content)
+            return self._counted(chain(served, () if self.state.complete else self.stored.read()))
+
+        self.files.delete(dict(set(self.stored.named(self.stored.read())).difference(self.stored.named(records()))))
+        self.stored.write(records())
+
     def _read_pass(self, number: int) -> Pass:
-        found, prefix = Pass([], set(), []), f"{self.stored.pages}{number}/"
+        found, prefix = Pass([], set(), [], set()), f"{self.stored.pages}{number}/"
         present, pages = self.files.versions(prefix), 1
         while len(found.keys) < pages:
             if (key := f"{prefix}{len(found.keys):06}.json") in present:
@@ -136,6 +153,7 @@ class Harvest:
             ids = set(map(id_of, page.content))
             # Past its last record, a portal that claims too many serves empty pages, or the same one again.
             pages = 0 if ids <= found.ids else page.pages
+            found.repeated.update(ids & found.ids if pages else ())
             found.keys.append(key)
             found.ids.update(ids)
             found.totals.append(page.total)
@@ -156,7 +174,7 @@ class Harvest:
 
     def _fetch_files(self) -> None:
         state, present, in_a_row = self.state, self.files.versions(self.stored.attachments), 0
-        named = (item for record in self.stored.read() for item in self.stored.documents(record).items())
+        named = self.stored.named(self.stored.read())
         lacking = [
             (key, document) for key, document in named if key not in present and document not in state.failed_files
         ]

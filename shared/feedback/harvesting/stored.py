@@ -41,6 +41,10 @@ class Harvested:
             found[name] = str(attached.get("documentId"))
         return {f"{self.attachments}{safe(id_of(record))}/{name}": document for name, document in found.items()}
 
+    def named(self, records: Iterable[Record]) -> Iterator[tuple[str, str]]:
+        """The key and the portal's id of each of their documents."""
+        return (item for record in records for item in self.documents(record).items())
+
     def remove(self, ids: Container[str]) -> None:
         """Removes these records and their files, a listing that is under way, and all older versions."""
         present = self.files.versions(self.prefix)

@@ -47,7 +47,6 @@ def take_turn(
             run.note_problem(f"Publication {publication}: {problem}")
         if state.records:
             ready = {"files": [stored.records], "attachments": stored.attachments, "consultation": publication}
-            last = state.closed and state.complete and not state.passing_faults
-            change = {"ready": ready | {"replace": state.complete}, "last": last}
+            change = {"ready": ready | {"replace": state.complete}, "last": state.is_final()}
             store.followed.update_one({"_id": publication}, {"$set": change})
     run.note(**{f"harvests.{publication}": outcome})
