@@ -1,7 +1,8 @@
 """The first step of every run: it takes the lease, and does what the input asks for."""
 
 from shared.connectors.files import Files
-from shared.feedback.events import Erasure, Following, Ingested, read_input
+from shared.feedback.erasing.raw_files import noting_files
+from shared.feedback.events import Erasure, Following, Ingested, RunInput, read_input
 from shared.feedback.harvesting.following import follow, import_harvests
 from shared.feedback.ingest import ingest
 from shared.feedback.monitoring import Run
@@ -30,5 +31,6 @@ def start(run: Run, given: object, store: Store, files: Files, bucket: Files) ->
         import_harvests(run, store, files, bucket)
         return Ingested(harvest=follow(wishes, run, store))
     else:
-        ingest(run, given, store, files, bucket)
+        with noting_files(read_input(RunInput, given), run, store, files):
+            ingest(run, given, store, files, bucket)
     return Ingested(harvest="")

@@ -1,5 +1,6 @@
 """Who is erased, who stays out of later imports, and what is left in the stores."""
 
+import json
 import re
 
 import boto3
@@ -20,6 +21,7 @@ HEADER = ["id", "Date", "Comments"]
 THEIRS = ["17", "2026-03-01 09:41:07", "I keep a quokka on my balcony, and it hates buses."]
 OTHERS = [["1", "2026-03-02 10:00:30", "Fares are high."], ["17_001", "2026-03-03 11:12:00", "More trams, please."]]
 NAMESAKE = ["17", THEIRS[1], "The night ferry is the only way home for nurses."]
+LETTER = f"{THEIRS[2]} {NAMESAKE[2]}"
 
 
 @pytest.fixture
@@ -92,6 +94,77 @@ def test_an_address_is_one_person_everywhere_and_is_never_stored(runs):
         runs(erase="nobody@example.org")
     assert runs(erase="Someone@Example.org")["erased"]["responses"] == 2
     assert not re.search("|".join(["example.org", *hashed]), f"{runs.stored()} {refusal.value}", re.I)
+
+
+def writer_of(runs, consultation, word):
+    return runs.store.feedbacks.find_one({"consultation_id": consultation, "text": {"$regex": word}})["feedback_id"]
+
+
+@pytest.mark.parametrize("date", [[], THEIRS[1:2]])
+def test_a_row_with_no_id_goes_from_an_export_with_other_columns_and_stays_out(runs, date):
+    header, rows = ["Date"] * len(date) + ["Comments"], [[*date, LETTER], [*date, "Fares are high."]]
+
+    def gaining(name, *values):
+        return [[*header, name], *([*row, value] for row, value in zip(rows, values, strict=True))]
+
+    runs.load([header, *rows], "a")
+    runs.load(gaining("Country", "Malta", "Spain"), "b")
+    assert runs(erase=writer_of(runs, "b", "quokka"))["erased"]["responses"] == 2
+    assert runs.load(gaining("id", "7", "8"), "c")["set_aside"] == 1
+    assert "quokka" not in runs.stored()
+
+
+def test_a_later_sender_of_an_erased_letter_is_not_kept_out(runs):
+    header = ["Date", "Name", "Comments"]
+    first, second = (["2026-03-01", name, LETTER] for name in ("Ann Abel", "Bo Berg"))
+    other = ["2026-03-01", "Cy Cox", "Fares are high."]
+    runs.load([header, first, other], "c")
+    runs(erase=writer_of(runs, "c", "quokka"))
+    assert runs.load([header, second, first, other], "c")["set_aside"] == 1
+    assert runs.load([header, second, other], "c")["set_aside"] == 0
+
+
+def test_the_id_on_the_portals_page_finds_a_record_of_its_api_only(runs):
+    records = ({"id": 529893 + at, "dateFeedback": "2026/02/03 10:00:00", "feedback": "More buses."} for at in (0, 1))
+    runs(files=[runs.put("uploads/records.jsonl", "\n".join(map(json.dumps, records)))], consultation="c")
+    runs.load([HEADER, ["529893", *NAMESAKE[1:]]], "table")
+    runs(erase="F529893")
+    assert (runs.ids("c"), runs.ids("table")) == (["529894"], ["529893"])
+
+
+def test_a_typed_choice_that_holds_the_separator_goes(runs):
+    rows = [[str(number), ("Bus;Tram", "Bus", "Tram;Bike", "Bike")[number % 4]] for number in range(20, 60)]
+    runs.load([["id", "Which? (select all that apply)"], ["17", "Bus;Other (my quokka; my wombat)"], *rows], "c")
+    runs(erase="17")
+    assert "quokka" not in runs.stored()
+
+
+def test_raw_files_go_by_what_was_read_from_them_and_not_by_their_names(runs):
+    theirs, unrelated = [HEADER, THEIRS, *OTHERS], [HEADER, ["5", *NAMESAKE[1:]]]
+    for key, rows in {"intake/export.csv": theirs, "intake/other/export.csv": unrelated}.items():
+        runs.put(key, rows)
+        runs()
+    runs.load(theirs, "c")
+    codebook = [["question", "theme", "description", "examples"], ["Comments", "Quokka", "", "17"]]
+    runs(consultation="c", codebook=runs.put("uploads/codebook.csv", codebook))
+    runs.put("uploads/data.csv", unrelated)
+    assert runs(erase="17")["erased"] == {"responses": 2, "unread_files": 1}
+    left = [*runs.files.versions("intake/"), *runs.files.versions("uploads/")]
+    assert left == ["intake/other/export.csv", "uploads/data.csv"]
+
+
+def test_a_file_that_lands_during_an_erasure_stays(runs, files, monkeypatch):
+    runs.load([HEADER, THEIRS, *OTHERS], "c")
+    purge = files.purge
+
+    def purge_after_a_landing(prefix, *keep):
+        if prefix == "intake/":
+            runs.put("intake/other/export.csv", [HEADER, *OTHERS])
+        purge(prefix, *keep)
+
+    monkeypatch.setattr(files, "purge", purge_after_a_landing)
+    runs(erase="17")
+    assert list(files.versions("intake/")) == ["intake/other/export.csv"]
 
 
 def test_a_response_that_was_only_set_aside_can_be_erased(runs):

@@ -9,15 +9,22 @@ from shared.datasets.writers import unguard, write_csv
 from shared.feedback import keys
 from shared.feedback.attachments import layout
 from shared.feedback.attachments.storing import Uploads
+from shared.feedback.erasing.raw_files import export_owners, folder_owners
 from shared.feedback.erasing.recognising import ERASED
 from shared.feedback.erasing.tombstones import spellings
 from shared.feedback.harvesting.stored import Harvested
 from shared.feedback.model import response_id
-from shared.feedback.monitoring import WHOLE_RUN
 from shared.feedback.store import Store
 
 SET_ASIDE = "set-aside.csv"
 RAW = keys.INTAKE, keys.UPLOADS
+
+
+class EveryKey:
+    """A listing would lack a file that lands just after it."""
+
+    def __contains__(self, key: object) -> bool:
+        return True
 
 
 def purge_files(consultation_id: str, ids: Collection[str], store: Store, files: Files, bucket: Files) -> None:
@@ -31,19 +38,18 @@ def purge_files(consultation_id: str, ids: Collection[str], store: Store, files:
     files.purge(keys.BATCHES)
     Harvested(files, keys.harvest(consultation_id)).remove({spellings(feedback_id)[0] for feedback_id in ids})
 
-    exports, folders = _raw_files(store, files)
-    doomed = {key for key, owner in exports.items() if owner == consultation_id}
-    for prefix in (prefix for prefix, owner in folders.items() if owner == consultation_id):
+    doomed = {key for key, owners in export_owners(store, files).items() if consultation_id in owners}
+    for prefix in (prefix for prefix, owner in folder_owners(store).items() if owner == consultation_id):
         doomed |= _supplied(consultation_id, ids, Uploads(files, prefix, bucket, store))
     files.delete(doomed)
     # Nothing says whose rows an older version held.
     for prefix in *RAW, *(key for key in doomed if not key.startswith(RAW)):
-        files.purge(prefix, files.versions(prefix))
+        files.purge(prefix, EveryKey())
 
 
 def unread_files(store: Store, files: Files) -> int:
     """The number of raw files that no run has read, of which it is therefore not known whose they are."""
-    exports, folders = _raw_files(store, files)
+    exports, folders = export_owners(store, files), folder_owners(store)
     present = (key for prefix in RAW for key in files.versions(prefix))
     return sum(key not in exports and not key.startswith(tuple(folders)) for key in present)
 
@@ -65,33 +71,6 @@ def _hide_ids(consultation_id: str, ids: Collection[str], files: Files) -> None:
             row |= {"feedback_id": "", "reason": ERASED}
         with files.writing(keys.output(consultation_id, SET_ASIDE)) as path:
             write_csv(path, list(rows[0]), (list(row.values()) for row in rows))
-
-
-def _raw_files(store: Store, files: Files) -> tuple[dict[str, str], dict[str, str]]:
-    """The consultation that each file, and each prefix of attachments, was last read for.
-
-    A file under `intake/` that has changed since is left out, so that nobody else's response is lost unread.
-    """
-    exports: dict[str, str] = {}
-    folders: dict[str, str] = {}
-    by_name: dict[str, str] = {}
-    runs = documents.scan(store.monitoring, {"type": WHOLE_RUN}, ["input", "imports", "run_start_date"])
-    for run in sorted(runs, key=lambda run: run["run_start_date"]):
-        given, imports = run["input"], run.get("imports", [])
-        # A table in an archive is named after both.
-        by_name |= {name.partition("/")[0]: row["consultation"] for row in imports for name in row["files"]}
-        if imports and given.get("files"):
-            owner = imports[0]["consultation"]
-            exports |= dict.fromkeys(filter(None, [*given["files"], given.get("codebook")]), owner)
-            folders |= {given["attachments"]: owner} if given.get("attachments") else {}
-    waiting = files.versions(keys.INTAKE)
-    for key, seen in documents.fetch(store.intake, waiting).items():
-        folder, slash, _ = key.removeprefix(keys.INTAKE).partition("/")
-        if seen["version"] == waiting[key] and (owner := folder if slash else by_name.get(folder)):
-            exports[key] = owner
-    for row in documents.scan(store.consultations, {}, ["_id"]):
-        folders[f"{keys.INTAKE}{row['_id']}/{keys.INTAKE_ATTACHMENTS}"] = row["_id"]
-    return exports, folders
 
 
 def _supplied(consultation_id: str, ids: Collection[str], uploads: Uploads) -> set[str]:

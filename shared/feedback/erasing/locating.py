@@ -1,12 +1,13 @@
 """From the ids in a request to the responses that they mean."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
+from shared.connectors import documents
 from shared.connectors.files import Files
 from shared.errors import BadInput
 from shared.feedback.erasing.buckets import read_set_aside
-from shared.feedback.erasing.recognising import CONTENT_ID, signs
+from shared.feedback.erasing.recognising import CONTENT_ID, LONG_TEXT, signs, wordings
 from shared.feedback.erasing.tombstones import Tombstones, spellings
 from shared.feedback.model import Consultation, Respondent, response_id
 from shared.feedback.reading import stored_id
@@ -28,13 +29,17 @@ def locate(ids: Mapping[str, str], named: str | None, tombstones: Tombstones, fi
     located: Located = defaultdict(dict)
     for given, called in ids.items():
         feedback_id = stored_id(given)
+        places = {(name, spelling) for name in consultations for spelling in spellings(feedback_id)}
+        places |= _same_words(feedback_id, consultations, tombstones.store)
         found = {
             (name, spelling): marks
-            for name, consultation in consultations.items()
-            for spelling in spellings(feedback_id)
-            if (marks := _marks(consultation, spelling, tombstones, set_aside[name])) is not None
+            for name, spelling in sorted(places)
+            if (marks := _marks(consultations[name], spelling, tombstones, set_aside[name])) is not None
         }
-        meant = [(name, spelling) for name, spelling in found if spelling == feedback_id and named in (None, name)]
+        near = [(name, each) for name, each in found if each in spellings(feedback_id) and named in (None, name)]
+        meant = [(name, each) for name, each in near if each == feedback_id]
+        # Outside Have Your Say, another spelling is another id.
+        meant = meant or [(name, each) for name, each in near if consultations[name].kind == "BRP"]
         if not meant:
             raise BadInput(f"No response in {named or 'any consultation'} has {called}; nothing was erased.")
         # An e-mail address is one person, whatever they answered.
@@ -49,6 +54,21 @@ def locate(ids: Mapping[str, str], named: str | None, tombstones: Tombstones, fi
                 raise BadInput(f"The last import into {name} was interrupted; finish it, and then erase.")
             located[name][spelling] = found[name, spelling]
     return dict(located)
+
+
+def _same_words(feedback_id: str, consultations: Collection[str], store: Store) -> set[tuple[str, str]]:
+    """Where a row with no id may stand under another one: at the only response of a consultation with its words."""
+    if not CONTENT_ID.fullmatch(feedback_id):
+        return set()
+    own = (row["text"] for name in consultations for row in store.own(store.feedbacks, name, feedback_id))
+    query = {
+        "consultation_id": {"$in": list(consultations)},
+        "text": {"$in": [text for text in own if len(text) >= LONG_TEXT]},
+    }
+    writers: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for row in documents.scan(store.feedbacks, query | {"format_version": {"$exists": True}}):
+        writers[row["consultation_id"], row["text"]].add(row["feedback_id"])
+    return {(name, ids.pop()) for (name, _), ids in writers.items() if len(ids) == 1}
 
 
 def _with_copies(places: list[tuple[str, str]], found: Mapping[tuple[str, str], set[str]]) -> set[tuple[str, str]]:
@@ -69,8 +89,11 @@ def _marks(consultation: Consultation, feedback_id: str, tombstones: Tombstones,
         return set() if earlier is None and feedback_id in aside else earlier
     respondent = Respondent.model_validate(response["respondent"] if response else {})
     questions = {question.order: question for question in consultation.questions}
-    common = _of_others_too(answers, consultation.id, feedback_id, store) if CONTENT_ID.fullmatch(feedback_id) else ()
-    return set(map(tombstones.mark, signs(feedback_id, respondent, answers, questions, common)))
+    found = signs(feedback_id, respondent, answers, questions)
+    if CONTENT_ID.fullmatch(feedback_id):
+        common = _of_others_too(answers, consultation.id, feedback_id, store)
+        found |= wordings(respondent, {order: text for order, text in answers.items() if text not in common}, questions)
+    return set(map(tombstones.mark, found))
 
 
 def _of_others_too(answers: Mapping[str, str], consultation_id: str, feedback_id: str, store: Store) -> list[str]:

@@ -15,7 +15,7 @@ from shared.feedback.erasing.tombstones import Tombstones
 from shared.feedback.events import Erasure
 from shared.feedback.forgetting import forget
 from shared.feedback.importing import settle_questions
-from shared.feedback.model import response_id
+from shared.feedback.model import fold, response_id
 from shared.feedback.monitoring import Run
 from shared.feedback.sources.etl import discard_documents
 from shared.feedback.store import PENDING, Store
@@ -84,5 +84,8 @@ def _withdraw(consultation_id: str, ids: Collection[str], uploads: Uploads, stor
     writer = Writer(store, consultation, consultation.questions, uploads, Supply([], []), force=False, replace=False)
     writer.sweep(dict.fromkeys(ids), None)
     settle_questions(consultation, writer, before)
+    for question in consultation.questions:
+        left = set(map(fold, question.choices))
+        question.whole = [choice for choice in question.whole if fold(choice) in left]
     consultation.responses, consultation.answers = writer.responses, writer.answers
     store.save(consultation)
