@@ -62,7 +62,7 @@ def list_choices(question: Question, values: Counter[str]) -> list[str]:
             for part in question.split(value):
                 spellings[" ".join(part.split())] += count
     usual = {fold(text): text for text in sorted(spellings, key=lambda text: (spellings[text], text.istitle(), text))}
-    listed = {fold(choice): choice for choice in question.choices if question.listed}
+    listed = {fold(choice): choice for choice in question.choices[: question.listed]}
     return [*listed.values(), *(usual[key] for key in sorted(usual.keys() - listed.keys(), key=_natural))]
 
 

@@ -118,8 +118,9 @@ def place_questions(
 
 
 def _settle_choices(question: Question, profile: Profile, given: Declared, before: Question | None) -> None:
-    listed = given.choices if given.listed else before.choices if before and before.listed else []
-    question.choices, question.listed = list(filter(None, listed)), bool(listed)
+    listed = given.choices if given.listed else before.choices[: before.listed] if before else []
+    question.choices = list({fold(choice): choice for choice in listed if choice}.values())
+    question.listed = len(question.choices)
     if question.type == QuestionType.MULTIPLE_CHOICE:
         separator = (before and before.separator) or given.separator or find_separator(question.header, profile)
         question.separator = separator or _commonest_separator(profile)

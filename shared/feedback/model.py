@@ -75,7 +75,7 @@ class Column(BaseModel):
 class Question(BaseModel):
     """`evidence` is the number of answers that the type was inferred from.
 
-    `whole` has the choices that contain the separator. `listed` says that `choices` are the questionnaire's own list,
+    `whole` has the choices that contain the separator. The first `listed` of `choices` are the questionnaire's own,
     in its order, and `matrix` is the start of the header that the rows of one matrix share.
     """
 
@@ -86,7 +86,7 @@ class Question(BaseModel):
     separator: str = ""
     choices: list[str] = []
     whole: list[str] = []
-    listed: bool = False
+    listed: int = 0
     matrix: str | None = None
     parent: str | None = None
     evidence: int = 0

@@ -47,6 +47,7 @@ class Store:
         self.themes = database["themes"]
         self.codebooks = database["codebooks"]
         self.campaigns = database["campaigns"]
+        self.withdrawn = database["withdrawn"]
         self.tombstones = database["tombstones"]
         self.followed = database["followed"]
         self.intake = database["intake"]

@@ -193,6 +193,8 @@ class Writer:
             }
             self.store.responses.update_one({"_id": key}, {"$set": change})
         else:
+            # An erasure may be asked for after the withdrawal, and has to know the id from a mistyped one.
+            documents.put(self.store.withdrawn, [{"_id": digest(key)}])
             self.store.responses.delete_one({"_id": key})
 
     def _remove_answers(self, ids: list[str]) -> None:

@@ -15,6 +15,7 @@ from shared.feedback.erasing.buckets import read_set_aside
 from shared.feedback.forgetting import forget
 from shared.feedback.texts import result_record
 from shared.feedback.translation.records import mark_sent, mark_translated
+from tests.command import write_table
 from tests.runs import Runs
 
 HEADER = ["id", "Date", "Comments"]
@@ -258,3 +259,13 @@ def test_no_version_or_marker_in_either_bucket_is_theirs(store, s3):
     assert not re.search(r"quokka|\b17\b", str(left), re.I)
     spared = "intake/c/attachments/fares.txt", "intake/unrelated/export.csv", "c/UploadedFiles/1/fares.txt"
     assert all(f"{key} True" in left for key in spared)
+
+
+def test_a_response_that_its_source_dropped_first_can_still_be_erased(runs, store):
+    runs.load([HEADER, THEIRS, *OTHERS], "c")
+    with runs.files.writing("uploads/later.csv") as path:
+        write_table(path, [HEADER, *OTHERS])
+    runs(files=["uploads/later.csv"], consultation="c", replace=True)
+    runs(erase=["17"])
+    runs.load([HEADER, THEIRS, *OTHERS], "c")
+    assert (runs.ids("c"), store.withdrawn.count_documents({})) == (["1", "17_001"], 0)

@@ -11,7 +11,9 @@ from shared.feedback.erasing.recognising import CONTENT_ID, LONG_TEXT, signs, wo
 from shared.feedback.erasing.tombstones import Tombstones, spellings
 from shared.feedback.model import Consultation, Respondent, response_id
 from shared.feedback.reading import stored_id
+from shared.feedback.sources.etl import waiting_documents
 from shared.feedback.store import Store
+from shared.hashing import digest
 
 # The marks of each response, by consultation and then by feedback id.
 Located = dict[str, dict[str, set[str]]]
@@ -20,7 +22,7 @@ Located = dict[str, dict[str, set[str]]]
 def locate(ids: Mapping[str, str], named: str | None, tombstones: Tombstones, files: Files) -> Located:
     """Each response, and its copies in other consultations. `ids` has, for each, what a message may call it.
 
-    One that is already erased or was only set aside is found too, since traces of it may be left.
+    One that is already erased, withdrawn or was only set aside is found too, since traces of it may be left.
     """
     consultations = {row.id: row for row in tombstones.store.all_consultations()}
     if named is not None and named not in consultations:
@@ -85,8 +87,12 @@ def _marks(consultation: Consultation, feedback_id: str, tombstones: Tombstones,
     response = store.responses.find_one(
         {"_id": response_id(consultation.id, feedback_id), "consultation_id": consultation.id}
     )
-    if earlier is not None or not (response or answers):
-        return set() if earlier is None and feedback_id in aside else earlier
+    if earlier is not None:
+        return earlier
+    if not (response or answers):
+        withdrawn = store.withdrawn.find_one({"_id": digest(response_id(consultation.id, feedback_id))})
+        traced = feedback_id in aside or withdrawn or waiting_documents(store, consultation.id, [feedback_id])
+        return set() if traced else None
     respondent = Respondent.model_validate(response["respondent"] if response else {})
     questions = {question.order: question for question in consultation.questions}
     found = signs(feedback_id, respondent, answers, questions)

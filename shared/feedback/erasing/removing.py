@@ -17,10 +17,11 @@ from shared.feedback.forgetting import forget
 from shared.feedback.importing import settle_questions
 from shared.feedback.model import fold, response_id
 from shared.feedback.monitoring import Run
-from shared.feedback.sources.etl import discard_documents
+from shared.feedback.sources.etl import waiting_documents
 from shared.feedback.store import PENDING, Store
 from shared.feedback.translation.records import reference
 from shared.feedback.writing import Writer
+from shared.hashing import digest
 
 
 def erase(request: Erasure, run: Run, store: Store, files: Files, bucket: Files) -> None:
@@ -46,9 +47,10 @@ def remove_pending(store: Store, files: Files, bucket: Files) -> None:
     for consultation_id, ids in pending.items():
         store.control.update_one({"_id": "expunge"}, {"$addToSet": {"consultations": consultation_id}}, upsert=True)
         purge_files(consultation_id, ids, store, files, bucket)
-        discard_documents(store, consultation_id, ids)
+        documents.delete(store.feedbacks, waiting_documents(store, consultation_id, ids))
         _forget_texts(consultation_id, ids, store)
         _withdraw(consultation_id, ids, Uploads(files, "", bucket, store), store)
+        documents.delete(store.withdrawn, (digest(response_id(consultation_id, name)) for name in ids))
         examples = {"unknown_examples": {"$in": list(ids)}}
         store.monitoring.update_many({"consultations": consultation_id} | examples, {"$pull": examples})
         store.tombstones.update_many({"_id": {"$in": list(ids.values())}}, {"$unset": {"pending": ""}})

@@ -164,11 +164,12 @@ def deliveries(store: Store) -> Iterator[tuple[Delivery | BadInput, list[Any]]]:
             yield BadInput(f"{len(ids):,} feedback documents wait for their consultation, {key[:100]!r}."), []
 
 
-def discard_documents(store: Store, consultation_id: str, feedback_ids: Iterable[str]) -> None:
-    """Deletes those of these responses that could not be read, and so are still waiting."""
-    if store.intake.find_one({"_id": DEFINITION + consultation_id}):
-        waiting = _waiting(store.feedbacks)[consultation_id]
-        documents.delete(store.feedbacks, [key for feedback_id in feedback_ids for key in waiting[feedback_id]])
+def waiting_documents(store: Store, consultation_id: str, feedback_ids: Iterable[str]) -> list[Any]:
+    """The `_id` of each document of these responses that could not be read."""
+    if not store.intake.find_one({"_id": DEFINITION + consultation_id}):
+        return []
+    waiting = _waiting(store.feedbacks)[consultation_id]
+    return [key for feedback_id in feedback_ids for key in waiting[feedback_id]]
 
 
 def _waiting(feedbacks: Collection) -> dict[str, dict[str, list[Any]]]:

@@ -119,9 +119,9 @@ def test_documents_that_cannot_be_read_are_named_and_stay(load, store):
 
 @pytest.mark.usefixtures("written")
 def test_an_erasure_takes_the_documents_that_were_left_waiting(load, store, files):
-    store.feedbacks.insert_one(feedback("f2", questionId="q9", answer="Quokkas too."))
+    store.feedbacks.insert_many(feedback(name, questionId="q9", answer="Quokkas too.") for name in ("f2", "f3"))
     load()
-    erase(Erasure(erase=["f2"]), Run(store, "erasure"), store, files, files)
+    erase(Erasure(erase=["f2", "f3"]), Run(store, "erasure"), store, files, files)
     store.feedbacks.insert_one(feedback("f2", questionId="q2", answer="Fares are high."))
     found = load()
     assert (list(found.answers), re.search("Quokkas|Fares", found.everything)) == (["f1"], None)

@@ -262,6 +262,8 @@ def test_xml_and_sheets_of_one_survey_are_one_consultation(load):
     found = load(xlsx(eusurvey_sheets(HEADER, ROWS)))
     assert (len(found.answers), found.answers[uuid(1)]) == (4, FIRST)
     assert found.questions[MODES].choices == [WALK, "Ferry", "Bus", "Car"]
+    found = load(xlsx(eusurvey_sheets(HEADER, ROWS[:2])), replace=True)
+    assert found.questions[MODES].choices == [WALK, "Ferry", "Bus"]
 
 
 def test_xml_of_an_anonymous_survey_in_a_zip_with_uploads(load):
