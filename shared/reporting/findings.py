@@ -3,33 +3,72 @@
 from dataclasses import dataclass
 
 from shared.connectors.documents import Document
-from shared.feedback.model import Consultation
+from shared.feedback.model import Consultation, answer_id, response_id
 from shared.feedback.store import Store
 from shared.feedback.texts import Recipe, translations
+from shared.reporting.tabulation import type_name
+
+CHOSEN_QUOTES = 3
+
+
+@dataclass
+class Quote:
+    """`text` is a respondent's own words: all of an answer if `whole`, and else a passage of it.
+
+    `translation` is a machine's, and of the whole answer. A public quote has no `feedback_id` and no `country`.
+    """
+
+    text: str
+    whole: bool
+    language: str | None
+    translation: str | None
+    feedback_id: str | None = None
+    type: str | None = None
+    country: str | None = None
+    in_campaign: bool = False
 
 
 @dataclass
 class Findings:
-    """Stored records with their `quotes` in full. A quote is a processed answer, with the `passage` that is meant."""
+    """Stored records whose `quotes` are `Quote`s. A theme also has those `chosen`: the first of its examples."""
 
     questions: dict[str, Document]
     campaigns: list[Document]
 
 
 def read_findings(consultation: Consultation, recipe: Recipe, store: Store) -> Findings:
-    answers = {row["_id"]: row for row in store.read_processed(store.quoted_ids(consultation))}
+    questions = {row["question_order"]: row for row in store.theme_records(consultation)}
+    themes = [(order, theme) for order, record in questions.items() for theme in record["themes"]]
+    for order, theme in themes:
+        examples = theme["examples"][:CHOSEN_QUOTES]
+        theme["chosen"] = [answer_id(response_id(consultation.id, example), order) for example in examples]
+    ids = store.quoted_ids(consultation) + [key for _, theme in themes for key in theme["chosen"]]
+    answers = {row["_id"]: row for row in store.read_processed(ids)}
     if recipe.quote_translator:
         english = translations(store.answers_lane, recipe.quote_translator, (row["text"] for row in answers.values()))
         for row in answers.values():
             row["translation"] = row["translation"] or english.get(row["text"])
-    questions = {row["question_order"]: row for row in store.theme_records(consultation)}
     for record in questions.values():
         for part in *record["themes"], record["novel"]:
-            quoted = zip(part["quotes"], part["passages"], strict=True)
-            part["quotes"] = [answers[key] | {"passage": passage} for key, passage in quoted]
+            passages = dict(zip(part["quotes"], part["passages"], strict=True))
+            for name in "quotes", "chosen":
+                part[name] = [_quote(answers[key], passages.get(key)) for key in part.get(name, ())]
     campaigns = store.campaign_records(consultation.id)
     for campaign in campaigns:
         for letter in campaign["letters"]:
-            answer = answers[letter["quote"]]
-            letter["quote"] = answer | {"passage": None if letter["text"] == answer["text"] else letter["text"]}
+            letter["quote"] = _quote(answers[letter["quote"]], letter["text"])
     return Findings(questions, campaigns)
+
+
+def _quote(answer: Document, passage: str | None) -> Quote:
+    who, text = answer["respondent"], passage or answer["text"]
+    return Quote(
+        text,
+        text == answer["text"],
+        answer["language"],
+        answer["translation"],
+        answer["feedback_id"],
+        who.get("type") and type_name(who["type"]),
+        who.get("country"),
+        "campaign" in answer,
+    )

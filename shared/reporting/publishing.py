@@ -1,0 +1,130 @@
+"""The figures that may leave the office: no count of a few people, whether shown or left to subtraction."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+
+from shared.reporting.figures import Breakdown, Campaign, Count, Figures, Letter, Row, break_down, compute_figures
+from shared.reporting.findings import Findings, Quote
+from shared.reporting.scales import Choice
+from shared.reporting.tabulation import Tabulation
+from shared.reporting.variables import Mask, Variable
+
+SMALLEST_GROUP = 5
+POOLED = "Withheld to protect small groups"
+LONGEST_QUOTE, LONGEST_LETTER = 500, 3000
+
+
+def publishable_figures(table: Tabulation, findings: Findings) -> Figures:
+    """Small groups lose their names and are pooled into a last row, `POOLED`. `day` has weeks, by their Mondays."""
+    figures = compute_figures(table, findings)
+    variables = {key: row for key, row in table.variables.items() if key != "state"}
+    variables["day"] = _by_week(variables["day"])
+    breakdowns = {key: _protected(row, table.independent) for key, row in variables.items() if key != "themes"}
+    breakdowns["themes"] = _overall(figures.breakdowns["themes"], breakdowns, table)
+    weights = {row.label: row.weight for row in figures.breakdowns["country"].rows}
+    for row in breakdowns["country"].rows:
+        row.weight = weights.get(row.label)
+    for order, record in findings.questions.items():
+        chosen = {theme["label"]: theme["chosen"] for theme in record["themes"]}
+        for row in breakdowns[order].rows:
+            if quotes := chosen.get(row.label):
+                members = variables[order].having([variables[order].labels.index(row.label)])
+                types = dict(zip(variables["type"].labels, variables["type"].count(members)[0], strict=True))
+                row.quotes = [
+                    _cut(quote, LONGEST_QUOTE, quote.type if types.get(quote.type, 0) >= SMALLEST_GROUP else None)
+                    for quote in quotes
+                ]
+    responses = Count(figures.responses.everyone, breakdowns["campaign"].base.independent)
+    if responses.independent is None:
+        for breakdown in breakdowns.values():
+            for count in breakdown.base, *breakdown.rows:
+                count.independent = None
+    for section in figures.sections:
+        section.items = [replace(item, damaged=0, rare=[]) for item in section.items]
+    named = {row.label for row in breakdowns["campaign"].rows}
+    campaigns = [_campaign(row) for row in figures.campaigns if row.id in named]
+    return Figures(figures.title, responses, breakdowns, figures.sections, campaigns)
+
+
+def _small(*counts: int) -> bool:
+    return any(0 < count < SMALLEST_GROUP for count in counts)
+
+
+def _exposed(count: Count) -> bool:
+    """Whether the count without campaigns, or what it leaves of the whole, is that of a few people."""
+    return _small(count.independent or 0, (count.everyone or 0) - (count.independent or 0))
+
+
+def _cover(counts: Sequence[int], hidden: set[int], exposed: Callable[[set[int]], bool]) -> set[int]:
+    """Adds the smallest other groups, until what is hidden is itself no small group."""
+    for place in sorted(range(len(counts)), key=counts.__getitem__):
+        if not exposed(hidden):
+            break
+        hidden = hidden | {place}
+    return hidden
+
+
+def _protected(variable: Variable, independent: Mask) -> Breakdown:
+    counts, base = variable.count()
+    if _small(base):
+        return Breakdown(Count(None, None), [])
+    if small := {place for place, count in enumerate(counts) if _small(count)}:
+        # Empty groups go too, or a reader would know that each one in the pool has somebody.
+        empty = {place for place, count in enumerate(counts) if not count}
+        hidden = _cover(counts, small | empty, lambda places: _small(int(variable.having(places).sum())))
+        kept = [place for place in range(len(counts)) if place not in hidden]
+        places = dict.fromkeys(hidden, len(kept)) | {place: at for at, place in enumerate(kept)}
+        choices = [*(variable.choices[place] for place in kept), Choice(POOLED, aside=True)]
+        variable = variable.recoded(choices, [places[place] for place in range(len(counts))])
+    breakdown = break_down(variable, independent)
+
+    def exposed(places: set[int]) -> bool:
+        members = variable.having(places)
+        return _small(int((members & independent).sum()), int((members & ~independent).sum()))
+
+    rows = breakdown.rows
+    hidden = _cover([row.everyone or 0 for row in rows], {at for at, row in enumerate(rows) if _exposed(row)}, exposed)
+    for count in [breakdown.base, *rows] if _exposed(breakdown.base) else [rows[place] for place in hidden]:
+        count.independent = None
+    return breakdown
+
+
+def _overall(overall: Breakdown, published: dict[str, Breakdown], table: Tabulation) -> Breakdown:
+    """A theme across questions would give away a withheld part, unless it has several others, which may overlap."""
+    parts = {theme.label: theme.parts for theme in table.consultation.overall_themes}
+    shown = {(order, row.label): row for order, breakdown in published.items() for row in breakdown.rows}
+    rows = []
+    for row in overall.rows:
+        known, needed = [shown[part] for part in parts[row.label] if part in shown], min(2, len(parts[row.label]))
+        if len(known) >= needed:
+            safe = sum(part.independent is not None for part in known) >= needed and not _exposed(row)
+            rows.append(Row(row.everyone, row.independent if safe else None, row.label))
+    return Breakdown(overall.base, rows)
+
+
+def _by_week(days: Variable) -> Variable:
+    def monday(day: date) -> str:
+        return (day - timedelta(day.weekday())).isoformat()
+
+    weeks = [choice if choice.aside else Choice(monday(date.fromisoformat(choice.label))) for choice in days.choices]
+    places = {week: place for place, week in enumerate(dict.fromkeys(weeks))}
+    return days.recoded(list(places), [places[week] for week in weeks])
+
+
+def _campaign(campaign: Campaign) -> Campaign:
+    """Its origin, timing and parts would be groups within groups."""
+    sent = [row for row in campaign.letters if (row.senders or 0) >= SMALLEST_GROUP]
+    letters = [Letter(row.order, None, [], _cut(row.quote, LONGEST_LETTER)) for row in sent]
+    return Campaign(campaign.id, campaign.size, [], [], letters, [])
+
+
+def _cut(quote: Quote, longest: int, kind: str | None = None) -> Quote:
+    """The translation of a whole answer would say more than the passage that was chosen."""
+
+    def opening(text: str) -> str:
+        return text if len(text) <= longest else re.sub(r"\s+\S{0,40}$", "", text[:longest]) + " …"
+
+    translation = opening(quote.translation) if quote.whole and quote.translation else None
+    return Quote(opening(quote.text), True, quote.language, translation, type=kind)
