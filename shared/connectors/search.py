@@ -6,20 +6,25 @@ from typing import Any
 import orjson
 from opensearchpy import OpenSearch, RequestError, Urllib3AWSV4SignerAuth, helpers
 
-from shared.errors import TryAgain
+from shared.errors import BadInput, TryAgain
 
 # The smaller instance types refuse a request over 10 MiB.
 BULK_BYTES = 5 * 2**20
 PAGE = 5000
 
 
-def connect(url: str, *, signed: bool) -> OpenSearch:
-    signature = None
-    if signed:
-        import boto3
+def signing_identity() -> tuple[Any, str, str]:
+    """The credentials, region and service that a request to OpenSearch Service is signed for."""
+    import boto3
 
-        session = boto3.Session()
-        signature = Urllib3AWSV4SignerAuth(session.get_credentials(), session.region_name, "es")
+    session = boto3.Session()
+    if not (session.region_name and (credentials := session.get_credentials())):
+        raise BadInput("A signed request needs AWS credentials and a region, such as from AWS_PROFILE.")
+    return credentials, session.region_name, "es"
+
+
+def connect(url: str, *, signed: bool) -> OpenSearch:
+    signature = Urllib3AWSV4SignerAuth(*signing_identity()) if signed else None
     return OpenSearch(url, http_auth=signature, timeout=120, max_retries=3, retry_on_timeout=True)
 
 

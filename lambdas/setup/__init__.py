@@ -1,0 +1,1 @@
+"""What CloudFormation calls on a deployment."""
