@@ -1,102 +1,67 @@
-"""answers.xlsx: one row a respondent, and summary sheets. Every cell of text is written as text."""
+"""answers.xlsx: one row a respondent, summaries and cross-tabulations. It holds no formula and no link."""
 
-from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 import xlsxwriter
 
 from shared.connectors.documents import Document
+from shared.datasets.writing.sheets import CREATED
 from shared.feedback.model import Consultation, QuestionType
-from shared.reporting.summary import Counts, summarise
-from shared.sequences import ranked
+from shared.reporting.figures import Figures, compute_figures
+from shared.reporting.tabulation import tabulate, type_name
+from shared.reporting.workbook_sheets import Book, Column, Styled, Table
+from shared.reporting.workbook_summaries import SMALL_BASE, add_counts, add_crosstabs
 
-CELL_CHARACTERS = 32_767
-SHEET_ROWS = 1_048_576
 RESPONDENT = {
-    "date": "Date (UTC)",
-    "type": "Respondent type",
-    "country": "Country",
-    "organisation": "Organisation",
-    "organisation_size": "Organisation size",
+    "date": Column("Date (UTC)", 17),
+    "type": Column("Respondent type", 24),
+    "country": Column("Country", 16),
+    "organisation": Column("Organisation", 28),
+    "organisation_size": Column("Organisation size", 18),
 }
-ANALYSIS = ("language", "English translation", "sentiment", "themes", "novelty")
-CAMPAIGN = ("Campaign", "Added to its letter")
-CONTINUED = " [continued on the sheet Long texts]"
-
-
-class _Sheet:
-    """Goes on to a further sheet when one is full."""
-
-    def __init__(self, book: Any, name: str, header: Sequence[str], width: int) -> None:
-        self.book, self.name, self.header, self.width = book, name, header, width
-        self.bold = book.add_format({"bold": True, "text_wrap": True, "valign": "top"})
-        self.dated = book.add_format({"num_format": "yyyy-mm-dd hh:mm"})
-        self.sheets = 0
-        self._start()
-
-    def add(self, cells: Iterable[object]) -> None:
-        if self.row == SHEET_ROWS:
-            self._start()
-        for column, cell in enumerate(cells):
-            if isinstance(cell, str):
-                self._text(column, cell)
-            elif isinstance(cell, datetime):
-                self.sheet.write_datetime(self.row, column, cell.replace(tzinfo=None), self.dated)
-            elif cell is not None:
-                self.sheet.write_number(self.row, column, cell)
-        self.row += 1
-
-    def _text(self, column: int, text: str, style: Any = None) -> None:
-        # XlsxWriter takes a string inside <r>…</r> for ready-made XML. A trailing space stops that.
-        self.sheet.write_string(self.row, column, f"{text} " if text.endswith("</r>") else text, style)
-
-    def _start(self) -> None:
-        self.sheets += 1
-        self.sheet = self.book.add_worksheet(self.name if self.sheets == 1 else f"{self.name} {self.sheets}")
-        self.sheet.freeze_panes(1, 1)
-        self.sheet.set_column(0, len(self.header) - 1, self.width)
-        self.row = 0
-        for column, title in enumerate(self.header):
-            self._text(column, title, self.bold)
-        self.row = 1
+ANALYSIS = {"language": 11, "English translation": 40, "sentiment": 12, "themes": 36, "novelty": 10}
+CAMPAIGN = Column("Campaign"), Column("Added to its letter", 60)
 
 
 def write_workbook(path: Path, consultation: Consultation, responses: Iterable[list[Document]]) -> None:
-    with xlsxwriter.Workbook(path, {"constant_memory": True, "use_zip64": True}) as book:
-        # A fixed date, so that the same answers give the same file.
-        book.set_properties(
-            {"title": consultation.title or consultation.id, "created": datetime(2000, 1, 1, tzinfo=UTC)}
-        )
-        header, starts = ["Feedback id", *RESPONDENT.values()], {}
+    """`Responses` is first, since programs read a workbook's first sheet unless told otherwise."""
+    with xlsxwriter.Workbook(path, {"constant_memory": True, "use_zip64": True}) as file:
+        file.set_properties({"title": consultation.title or consultation.id, "created": CREATED})
+        columns, starts = [Column("Feedback id", 16), *RESPONDENT.values()], {}
         for question in consultation.questions:
-            starts[question.order], number = len(header), int(question.order)
-            header.append(f"Q{number}. {question.header}")
-            if question.type == QuestionType.FREE_TEXT:
-                header += [f"Q{number} {name}" for name in ANALYSIS]
-        header += CAMPAIGN
-        sheet = _Sheet(book, "Responses", header, 24)
-        overflow: list[tuple[str, str, str]] = []
+            starts[question.order], number = len(columns), int(question.order)
+            is_open = question.type == QuestionType.FREE_TEXT
+            columns.append(Column(f"Q{number}. {question.header}", 60 if is_open else 40))
+            if is_open:
+                columns += [Column(f"Q{number} {name}", width) for name, width in ANALYSIS.items()]
+        columns += CAMPAIGN
+        book, type_codes = Book(file), {}
+        about = "One row a respondent, with every answer. The English translations were made by a machine."
+        sheet = Table(book, "Responses", about, columns)
 
-        def written() -> Iterable[list[Document]]:
+        def written() -> Iterator[list[Document]]:
             for answers in responses:
-                sheet.add(_row(answers, header, starts, overflow))
+                sheet.add(_row(answers, len(columns), starts))
+                if kind := answers[0]["respondent"].get("type"):
+                    type_codes[type_name(kind)] = kind
                 yield answers
 
-        _add_summaries(book, consultation, summarise(consultation, written()))
-        if overflow:
-            long_texts = _Sheet(book, "Long texts", ["Feedback id", "Column", "Continuation"], 40)
-            for row in overflow:
-                long_texts.add(row)
+        table = tabulate(consultation, written())
+        figures = compute_figures(table)
+        contents = Table(book, "Contents", "", [Column("Sheet", 30), Column("Rows", 10), Column("Holds", 110)])
+        add_counts(book, table, figures, type_codes)
+        add_crosstabs(book, table)
+        book.finish(contents)
+        contents.add([None] * 3)
+        for subject, remark in _notes(figures).items():
+            contents.add([Styled(subject, "wrapped"), None, Styled(remark, "wrapped")])
 
 
-def _row(
-    answers: list[Document], header: list[str], starts: dict[str, int], overflow: list[tuple[str, str, str]]
-) -> list[object]:
+def _row(answers: list[Document], width: int, starts: dict[str, int]) -> list[object]:
     first = answers[0]
     cells: list[object] = [first["feedback_id"], *map(first["respondent"].get, RESPONDENT)]
-    cells += [None] * (len(header) - len(cells))
+    cells += [None] * (width - len(cells))
     for answer in answers:
         at = starts[answer["question_order"]]
         cells[at] = "; ".join(answer.get("choices", ())) or answer["text"]
@@ -107,37 +72,17 @@ def _row(
     campaigns = dict.fromkeys(answer["campaign"]["id"] for answer in answers if "campaign" in answer)
     additions = [answer["addition"] for answer in answers if answer.get("addition")]
     cells[-len(CAMPAIGN) :] = "; ".join(campaigns) or None, "\n\n".join(additions) or None
-    # Excel counts a character outside the basic plane as two.
-    room = CELL_CHARACTERS // 2 - len(CONTINUED)
-    for at, cell in enumerate(cells):
-        if isinstance(cell, str) and len(cell) > room and len(cell.encode("utf-16-le")) // 2 >= CELL_CHARACTERS:
-            cells[at] = cell[:room] + CONTINUED
-            overflow += [
-                (first["feedback_id"], header[at], cell[start : start + room]) for start in range(room, len(cell), room)
-            ]
     return cells
 
 
-def _add_summaries(book: Any, consultation: Consultation, counts: Counts) -> None:
-    """Each count is given for everyone, and again without the senders of campaigns."""
-    everyone, independent = counts
-    figures = ["Answers", "Of those who answered", "Answers without campaigns", "Of those, without campaigns"]
-    choices = _Sheet(book, "Closed questions", ["Number", "Question", "Choice", *figures], 30)
-    themes = _Sheet(book, "Themes", ["Number", "Question", "Theme", *figures], 30)
-    for question in consultation.questions:
-        every, own = everyone.questions[question.order], independent.questions[question.order]
-        start = [int(question.order), consultation.question_text(question)]
-        for choice in question.choices:
-            choices.add([*start, choice, every.choices[choice], every.answers, own.choices[choice], own.answers])
-        for label, count in ranked(every.themes):
-            themes.add([*start, label, count, every.answers, own.themes[label], own.answers])
-    respondents = _Sheet(book, "Respondents", ["By", "Group", "Responses", "Without campaigns"], 30)
-    for kind, count in sorted(everyone.types.items(), key=lambda item: (-item[1], item[0] or "")):
-        respondents.add(["Respondent type", kind or "Not given", count, independent.types[kind]])
-    for country, count in sorted(everyone.countries.items(), key=lambda item: (-item[1], item[0][0] or "")):
-        respondents.add(["Country", country[0] or "Not given", count, independent.countries[country]])
-    overall = _Sheet(book, "Themes across questions", ["Theme", "Responses", "Without campaigns", "Joins"], 30)
-    parts = {theme.label: theme.parts for theme in consultation.overall_themes}
-    for label, count in ranked(everyone.overall):
-        joins = "; ".join(f"Q{int(order)} {part}" for order, part in parts[label])
-        overall.add([label, count, independent.overall[label], joins])
+def _notes(figures: Figures) -> dict[str, str]:
+    everyone, independent = figures.responses.everyone, figures.responses.independent
+    sent = "None was found." if everyone == independent else f"{independent:,} responses are in none."
+    return {
+        "Consultation": f"{figures.title}. Responses: {everyone:,}.",
+        "For internal use": "This workbook holds every answer, and hides no small group.",
+        "Self-selection": "Respondents chose to take part, so the figures describe them and no wider population.",
+        "Campaigns": f"A campaign is a letter, or a set of closed answers, that many respondents sent. {sent}",
+        "Bases": f"A share is of those who answered the question. It is in grey italics where they are under {SMALL_BASE}."
+        " Where several choices or themes are possible, shares add up to more than 100%.",
+    }
