@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 
 import requests
 from opensearchpy import RequestsAWSV4SignerAuth
-from requests.adapters import HTTPAdapter, Retry
+from requests.adapters import HTTPAdapter
+from urllib3 import Retry
 
 from shared.connectors.search import signing_identity
 from shared.errors import BadInput, TryAgain

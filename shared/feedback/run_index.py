@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 from opensearchpy import OpenSearch, OpenSearchException
 
@@ -22,7 +22,7 @@ RUN_FIELDS: dict[str, dict[str, Any]] = {
     **{name: {"type": "long"} for name in (*COUNTS, "problems")},
     "seconds": {"type": "double"},
 }
-RUN_DEFINITION = DEFINITION | {"mappings": {**DEFINITION["mappings"], "properties": RUN_FIELDS}}
+RUN_DEFINITION = DEFINITION | {"mappings": cast(Document, DEFINITION["mappings"]) | {"properties": RUN_FIELDS}}
 
 log = logging.getLogger(__name__)
 

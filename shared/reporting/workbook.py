@@ -6,11 +6,10 @@ from pathlib import Path
 import xlsxwriter
 
 from shared.connectors.documents import Document
-from shared.datasets.writing.sheets import CREATED
 from shared.feedback.model import Consultation, QuestionType
 from shared.reporting.figures import Figures, compute_figures
 from shared.reporting.tabulation import tabulate, type_name
-from shared.reporting.workbook_sheets import Book, Column, Styled, Table
+from shared.reporting.workbook_sheets import CREATED, Book, Column, Styled, Table
 from shared.reporting.workbook_summaries import SMALL_BASE, add_counts, add_crosstabs
 
 RESPONDENT = {
@@ -21,7 +20,7 @@ RESPONDENT = {
     "organisation_size": Column("Organisation size", 18),
 }
 ANALYSIS = {"language": 11, "English translation": 40, "sentiment": 12, "themes": 36, "novelty": 10}
-CAMPAIGN = Column("Campaign"), Column("Added to its letter", 60)
+CAMPAIGN = Column("Campaign", 16), Column("Added to its letter", 60)
 
 
 def write_workbook(path: Path, consultation: Consultation, responses: Iterable[list[Document]]) -> None:
@@ -49,7 +48,7 @@ def write_workbook(path: Path, consultation: Consultation, responses: Iterable[l
 
         table = tabulate(consultation, written())
         figures = compute_figures(table)
-        contents = Table(book, "Contents", "", [Column("Sheet", 30), Column("Rows", 10), Column("Holds", 110)])
+        contents = Table(book, "Contents", "", [Column("Sheet", 30), Column("Rows"), Column("Holds", 110)])
         add_counts(book, table, figures, type_codes)
         add_crosstabs(book, table)
         book.finish(contents)
@@ -83,6 +82,6 @@ def _notes(figures: Figures) -> dict[str, str]:
         "For internal use": "This workbook holds every answer, and hides no small group.",
         "Self-selection": "Respondents chose to take part, so the figures describe them and no wider population.",
         "Campaigns": f"A campaign is a letter, or a set of closed answers, that many respondents sent. {sent}",
-        "Bases": f"A share is of those who answered the question. It is in grey italics where they are under {SMALL_BASE}."
-        " Where several choices or themes are possible, shares add up to more than 100%.",
+        "Bases": "A share is of those who answered the question. It is in grey italics where they are under"
+        f" {SMALL_BASE}. Where several choices or themes are possible, shares add up to more than 100%.",
     }

@@ -2,31 +2,42 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
 
-from shared.datasets.writing.sheets import CELL_CHARACTERS, SHEET_ROWS, write_text
+from shared.datasets.writing.sheets import CELL_CHARACTERS, SHEET_ROWS
 from shared.sequences import batched
 
+# A fixed date, so that the same answers give the same file.
+CREATED = datetime(2000, 1, 1, tzinfo=UTC)
 SHEET_COLUMNS = 16_384
+FIGURE_WIDTH = 13
 CONTINUED = " [continued on the sheet Long texts]"
 # Excel counts a character outside the basic plane as two.
 PIECE = CELL_CHARACTERS // 2 - len(CONTINUED)
+WRAPPED = {"text_wrap": True, "valign": "top"}
+HEADER = WRAPPED | {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1F3A5F"}
+BASE = WRAPPED | {"bold": True, "top": 1, "bg_color": "#E8EEF5"}
 STYLES = {
-    "header": {"bold": True, "text_wrap": True, "valign": "top", "font_color": "#FFFFFF", "bg_color": "#1F3A5F"},
+    "header": HEADER,
+    "header of numbers": HEADER | {"align": "right"},
+    "label": {"align": "left"},
     "date": {"num_format": "yyyy-mm-dd hh:mm", "align": "left"},
     "share": {"num_format": "0%"},
     "unsure": {"num_format": "0%", "italic": True, "font_color": "#767676"},
-    "base": {"bold": True, "top": 1, "bg_color": "#E8EEF5"},
-    "wrapped": {"text_wrap": True, "valign": "top"},
+    "base": BASE,
+    "base label": BASE | {"align": "left"},
+    "wrapped": WRAPPED,
 }
 
 
 class Column(NamedTuple):
+    """One with no width of its own holds figures."""
+
     title: str
-    width: int = 14
+    width: int = FIGURE_WIDTH
 
 
 class Styled(NamedTuple):
@@ -52,9 +63,9 @@ class Book:
     def finish(self, contents: "Table") -> None:
         """Adds the rest of each long text, and a row of `contents` for every other sheet."""
         if self.overflow:
-            columns = [Column("Feedback id"), Column("Column", 40), Column("Continuation", 80)]
+            columns = [Column("Feedback id", 16), Column("Column", 40), Column("Continuation", 80)]
             about = "The rest of each text that is too long for a cell, piece by piece."
-            long_texts = Table(self, "Long texts", about, [*columns, Column("Sheet", 20), Column("Cell")])
+            long_texts = Table(self, "Long texts", about, [*columns, Column("Sheet", 20), Column("Cell", 10)])
             for row in self.overflow:
                 long_texts.add(row)
         for page in self.pages:
@@ -68,6 +79,7 @@ class Table:
 
     def __init__(self, book: Book, name: str, about: str, columns: Sequence[Column], keys: int = 1) -> None:
         self.book, self.name, self.about, self.columns, self.keys = book, name, about, columns, keys
+        self.header = [Styled(title, "header" + " of numbers" * (width == FIGURE_WIDTH)) for title, width in columns]
         self.parts = 0
         self._start()
 
@@ -88,9 +100,9 @@ class Table:
             for at, column in enumerate(page.columns):
                 page.sheet.set_column(at, at, self.columns[column].width)
             page.sheet.freeze_panes(1, self.keys)
-            lines = max(len(title) // (width - 3) + 1 for title, width in self.columns)
-            page.sheet.set_row(0, 15 * min(lines, 6) + 4)
-            self._write(page, [Styled(column.title, "header") for column in self.columns])
+            lines = max(len(title) // width + 1 for title, width in self.columns)
+            page.sheet.set_row(0, 15 * (min(lines, 6) + 1))
+            self._write(page, self.header)
             self.pages.append(page)
         self.book.pages += self.pages
 
@@ -107,7 +119,7 @@ class Table:
                     pieces = (value[start : start + PIECE] for start in range(PIECE, len(value), PIECE))
                     self.book.overflow += ([owner, title, piece, *place] for piece in pieces)
                     value = value[:PIECE] + CONTINUED
-                write_text(sheet, row, at, value, *style)
+                sheet.write_string(row, at, value, *style)
             elif isinstance(value, datetime):
                 sheet.write_datetime(row, at, value.replace(tzinfo=None), styles["date"])
             elif value is None:

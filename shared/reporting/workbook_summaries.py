@@ -64,15 +64,15 @@ def add_crosstabs(book: Book, table: Tabulation) -> None:
 
 
 def _cross(book: Book, name: str, about: str, table: Tabulation, groups: list[tuple[str, Mask]]) -> None:
-    columns = [column for label, _ in groups for column in (Column(label, 12), Column(f"{label} %", 12))]
-    sheet = Table(book, name, about, [QUESTION[0], Column("Question", 36), Column("Choice or theme", 36), *columns], 3)
+    columns = [column for label, _ in groups for column in (Column(label), Column(f"{label} %"))]
+    sheet = Table(book, name, about, [QUESTION[0], Column("Question", 44), Column("Choice or theme", 36), *columns], 3)
     for question in _counted(table):
         variable, start = table.variables[question.order], _named(question, table)
         found = [variable.count(members) for _, members in groups]
-        bases = [cell for _, base in found for cell in (base, None)]
-        sheet.add([Styled(cell, "base") for cell in (*start, BASE, *bases)])
-        # The rows of a matrix differ only at the end of their headers, which a narrow column would hide.
-        own = question.header.removeprefix(question.stem).lstrip(": ") or start[1]
+        bases = [Styled(cell, "base") for _, base in found for cell in (base, None)]
+        sheet.add([*(Styled(cell, "base label") for cell in (int(question.order), start[1], BASE)), *bases])
+        # The base's row has the whole question. Those below have its end, by which the rows of a matrix differ.
+        own = question.header.removeprefix(question.stem).lstrip(": ") or question.header
         for at, label in enumerate(variable.labels):
             cells = ((counts[at], _share(counts[at], base)) if base else (None, None) for counts, base in found)
             sheet.add([start[0], own, label, *(cell for pair in cells for cell in pair)])
@@ -82,8 +82,8 @@ def _counted(table: Tabulation) -> list[Question]:
     return [question for question in table.consultation.questions if question.type != QuestionType.FILE_UPLOAD]
 
 
-def _named(question: Question, table: Tabulation) -> tuple[int, str]:
-    return int(question.order), table.consultation.question_text(question)
+def _named(question: Question, table: Tabulation) -> tuple[Styled, str]:
+    return Styled(int(question.order), "label"), table.consultation.question_text(question)
 
 
 def _shares(breakdown: Breakdown, at: int) -> list[Styled | None]:

@@ -1,5 +1,6 @@
 """What a document is made of."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -32,13 +33,14 @@ class Series:
 
 @dataclass
 class Chart:
-    """`bars` and `stacked` show shares, and `columns` counts."""
+    """`bars` and `stacked` show shares, and `columns` counts. The categories at the places `muted` are grey."""
 
     kind: Literal["bars", "stacked", "columns"]
     caption: str
     categories: list[str]
     series: list[Series]
     note: str
+    muted: Sequence[int] = ()
 
 
 Block = Paragraph | Table | Chart

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from shared.reporting.document.blocks import Chart, Series, Table
-from shared.reporting.document.phrases import commonest, counted, number, percent, short
+from shared.reporting.document.phrases import WITHHELD, commonest, counted, number, percent, short
 from shared.reporting.figures import Breakdown, Count, Row
 from shared.reporting.publishing import POOLED
 from shared.sequences import batched
 
 # What fits on a page.
-MOST_BARS, MOST_STACKS, MOST_THEMES = 16, 10, 10
+MOST_BARS, MOST_STACKS = 16, 10
 BLUE, LIGHT_BLUE = "2166AC", "92C5DE"
 # Orange and blue stay apart for readers with any common colour blindness.
 MIDDLE, LOW_END, HIGH_END = (0xE8, 0xE8, 0xE8), (0xE0, 0x82, 0x14), (0x43, 0x93, 0xC3)
@@ -32,7 +32,8 @@ def bars(caption: str, breakdown: Breakdown, remark: str = "") -> Iterator[Chart
         note += f", and {number(base.independent)} without campaigns"
     left = len(breakdown.rows) - len(rows)
     note += f". Counts are in brackets.{remark}" + f" Not shown: {counted(left, 'smaller group')}." * bool(left)
-    yield Chart("bars", caption, [f"{short(row.label)} ({number(row.everyone)})" for row in rows], series, note)
+    labels = [f"{short(row.label)} ({number(row.everyone)})" for row in rows]
+    yield Chart("bars", caption, labels, series, note, [at for at, row in enumerate(rows) if row.aside])
 
 
 def stacks(caption: str, items: Sequence[tuple[str, Breakdown]]) -> Iterator[Chart]:
@@ -55,16 +56,20 @@ def stacks(caption: str, items: Sequence[tuple[str, Breakdown]]) -> Iterator[Cha
             yield Chart("stacked", title, labels, series, "Base: those who answered each row, in brackets.")
 
 
-def theme_table(caption: str, breakdown: Breakdown, base: Count) -> Iterator[Table]:
-    themes = [row for row in breakdown.rows if not row.aside]
-    if not themes:
+def theme_table(caption: str, breakdown: Breakdown, most: int) -> Iterator[Table]:
+    """The counts without campaigns are given where they differ, unless most of them are withheld."""
+    base, themes = breakdown.base, [row for row in breakdown.rows if not row.aside]
+    if not (shown := commonest(themes, most)):
         return
-    rows = [["Theme", "Respondents", "Share", "Without campaigns"]]
-    for row in commonest(themes, MOST_THEMES):
-        rows.append([row.label, number(row.everyone), percent(row.everyone, base.everyone), number(row.independent)])
+    rows = [["Theme", "Respondents", "Share"]]
+    rows += [[row.label, number(row.everyone), percent(row.everyone, base.everyone)] for row in shown]
     note = f"Base: {counted(base.everyone, 'respondent')}, each of whom may raise several themes."
-    note += f" Not shown: {counted(len(themes) - MOST_THEMES, 'smaller theme')}." * (len(themes) > MOST_THEMES)
-    yield Table(caption, [row[:3] for row in rows] if base.independent in (None, base.everyone) else rows, note)
+    note += f" Not shown: {counted(len(themes) - most, 'smaller theme')}." * (len(themes) > most)
+    own = [number(row.independent) for row in shown]
+    if base.independent != base.everyone and 2 * own.count(WITHHELD) < len(own):
+        rows = [[*row, count] for row, count in zip(rows, ["Without campaigns", *own], strict=True)]
+        note += f" A dash: {POOLED.lower()}." * (WITHHELD in own)
+    yield Table(caption, rows, note)
 
 
 def _separable(base: Count, rows: Sequence[Row]) -> bool:

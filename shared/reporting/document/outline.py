@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from shared.feedback.model import Consultation, QuestionType
+from shared.feedback.model import Consultation
 from shared.reporting.document.blocks import Block, Chart, Paragraph, Series, Table
-from shared.reporting.document.charts import BLUE, MOST_BARS, bars, theme_table
+from shared.reporting.document.charts import BLUE, MOST_BARS, bars
 from shared.reporting.document.phrases import (
-    WITHHELD,
     commonest,
     counted,
     leading,
@@ -16,10 +15,10 @@ from shared.reporting.document.phrases import (
     quotation,
     sentences,
 )
-from shared.reporting.document.questions import results
+from shared.reporting.document.questions import open_items, results
 from shared.reporting.figures import Breakdown, Figures
 from shared.reporting.publishing import POOLED, SMALLEST_GROUP
-from shared.reporting.tabulation import Tabulation
+from shared.reporting.tabulation import NOT_GIVEN, Tabulation
 
 SELF_SELECTED = (
     "Respondents are self-selected: they chose to take part. The figures describe their contributions, and are not"
@@ -36,8 +35,8 @@ def outline(consultation: Consultation, table: Tabulation, figures: Figures) -> 
     yield Paragraph("Factual summary report", "Subtitle")
     yield Paragraph(SELF_SELECTED, "Notice")
     shown = figures.breakdowns
-    types = leading("The largest group{s} of respondents", shown["type"])
-    countries = leading("The most frequent place{s} of origin", shown["country"])
+    types = _origin("The most frequent type{s} of respondent", shown["type"], "The type")
+    countries = _origin("The most frequent place{s} of origin", shown["country"], "The country")
     # A respondent with no theme is still one of those whom a theme's share is of.
     overall = Breakdown(figures.responses, shown["themes"].rows)
     themes = leading("In their own words, the theme{s} that respondents raised most often", overall, quoted=True)
@@ -48,14 +47,22 @@ def outline(consultation: Consultation, table: Tabulation, figures: Figures) -> 
         yield from (Paragraph("Who responded", "Heading1"), *who)
     if figures.campaigns:
         yield from _campaigns(figures)
-    if overall.rows and sum(question.type == QuestionType.FREE_TEXT for question in consultation.questions) > 1:
+    if overall.rows and len(open_items(figures)) > 1:
         yield from (Paragraph("Themes across the open questions", "Heading1"), Paragraph(themes))
-        yield from theme_table("Themes, with each respondent counted once", overall, overall.base)
+        yield from bars("Respondents who raised each theme", overall, " A respondent may raise several themes.")
     yield Paragraph("Results by question", "Heading1")
     for section in figures.sections:
         yield from results(section, figures)
     yield Paragraph("How this summary was made", "Heading1")
     yield from (Paragraph(text, lead=f"{lead}. ") for lead, text in _method(consultation, figures).items())
+
+
+def _origin(opening: str, breakdown: Breakdown, subject: str) -> str:
+    top, unknown = (
+        leading(opening, breakdown),
+        sum(row.everyone or 0 for row in breakdown.rows if row.label == NOT_GIVEN),
+    )
+    return top + f" {subject} is not given for {percent(unknown, breakdown.base.everyone)}." * bool(top and unknown)
 
 
 def _received(table: Tabulation, figures: Figures) -> str:
@@ -84,7 +91,8 @@ def _sent_by_campaigns(figures: Figures) -> str:
 def _respondents(figures: Figures, types: str, countries: str) -> Iterator[Block]:
     shown = figures.breakdowns
     if types:
-        yield from (Paragraph("By type", "Heading2"), Paragraph(types), *bars("Respondents by type", shown["type"]))
+        yield from (Paragraph("By type", "Heading2"), Paragraph(types))
+        yield from bars("Respondents by type", shown["type"])
     if countries:
         yield from (Paragraph("By country", "Heading2"), Paragraph(countries), _countries(shown["country"]))
     if languages := leading("The most frequent language{s}", shown["language"]):
@@ -98,7 +106,10 @@ def _respondents(figures: Figures, types: str, countries: str) -> Iterator[Block
         note += f" Not shown: {counted(left, 'response')} with no date, or in a week with few." * bool(left)
         series = Series("Responses", list(map(weeks.get, mondays)), BLUE)
         yield Paragraph("Over time", "Heading2")
-        yield Chart("columns", "Responses by week", [f"{day.day} {day:%b %y}" for day in mondays], [series], note)
+        years = "–".join(dict.fromkeys(str(day.year) for day in (mondays[0], mondays[-1])))
+        yield Chart(
+            "columns", f"Responses by week, {years}", [f"{day.day} {day:%b}" for day in mondays], [series], note
+        )
 
 
 def _countries(countries: Breakdown) -> Table:
@@ -124,7 +135,7 @@ def _campaigns(figures: Figures) -> Iterator[Block]:
         yield Paragraph(f"Campaign {campaign.id}", "Heading2")
         sent = f"{counted(campaign.size, 'respondent')} ({percent(campaign.size, figures.responses.everyone)} of all)"
         some = f"These are {MOST_LETTERS} of the texts that they shared." * (len(campaign.letters) > MOST_LETTERS)
-        yield sentences(f"{sent} took part.", some, style="Introduction" if campaign.letters else "Normal")
+        yield sentences(f"{sent} took part.", some)
         for letter in campaign.letters[:MOST_LETTERS]:
             yield from quotation(letter.quote, f"The campaign's answer to Q{int(letter.order)}")
 
@@ -132,16 +143,15 @@ def _campaigns(figures: Figures) -> Iterator[Block]:
 def _method(consultation: Consultation, figures: Figures) -> dict[str, str]:
     notes = {}
     if found := consultation.last_import:
-        notes["Responses"] = (
-            f"The latest export held {counted(found.read, 'row')}. Analysed: {found.analysed:,}. Set aside, for"
-            f" instance as empty, withdrawn or unreadable: {found.set_aside:,}."
-        )
+        aside = f"{found.set_aside:,} of them had to be set aside, for instance as empty, withdrawn or unreadable."
+        rest = aside if found.set_aside else "None was set aside."
+        notes["Responses"] = f"The latest export held {counted(found.read, 'row')}. {rest}"
     notes["Shares"] = "A share is of those who answered the question, unless it says otherwise. Shares are rounded."
     notes["Small groups"] = (
         f"A group of fewer than {SMALLEST_GROUP} respondents is not shown. It is counted under “{POOLED}”, with the"
-        f" next smallest if need be. A dash ({WITHHELD}) stands for a count that would give such a group away."
+        " next smallest if need be. Counts without campaigns are left out where they would give one away."
     )
-    if items := [item for section in figures.sections if section.kind == "open" for item in section.items]:
+    if items := open_items(figures):
         coded = any(item.coded for item in items)
         named = "An analyst's codebook names the themes of the questions that it covers. Otherwise software" * coded
         notes["Themes"] = (

@@ -11,8 +11,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from xlsxwriter.utility import xl_col_to_name
 
-from shared.datasets.writing.sheets import CREATED, write_text
 from shared.reporting.document.blocks import Block, Chart, Paragraph
+from shared.reporting.workbook_sheets import CREATED
 
 # XML cannot hold these. Unicode has a picture for each control character.
 VISIBLE = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n\r"}
@@ -23,9 +23,13 @@ PARTS = {
     "docProps/core.xml": "core.xml",
     "word/document.xml": "document.xml",
     "word/_rels/document.xml.rels": "document.rels",
-    **{f"word/{name}.xml": f"{name}.xml" for name in ("styles", "numbering", "settings", "footer")},
+    **{
+        f"word/{name}.xml": f"{name}.xml"
+        for name in ("styles", "numbering", "settings", "fontTable", "footer", "theme")
+    },
 }
-LABEL_LINE = 46
+# The characters that fit a line of a bar's label.
+LABEL_LINE = 50
 
 
 def write_docx(path: Path, title: str, blocks: Sequence[Block]) -> None:
@@ -86,8 +90,8 @@ def _figures(chart: Chart) -> bytes:
         sheet, style = book.add_worksheet(), book.add_format({"num_format": "0" if chart.kind == "columns" else "0%"})
         sheet.set_column(0, 0, 50)
         for row, label in enumerate(chart.categories, 1):
-            write_text(sheet, row, 0, label)
+            sheet.write_string(row, 0, label)
         for column, series in enumerate(chart.series, 1):
-            write_text(sheet, 0, column, series.name)
+            sheet.write_string(0, column, series.name)
             sheet.write_column(1, column, series.values, style)
     return content.getvalue()

@@ -54,13 +54,15 @@ def leading(opening: str, breakdown: Breakdown, *, asides: bool = False, quoted:
     if not rows:
         return ""
     names = (f"“{short(row.label)}”" if quoted else short(row.label) for row in rows)
-    shares = (f"{percent(row.everyone, breakdown.base.everyone)}; {number(row.everyone)}" for row in rows)
+    shares = (
+        f"{percent(row.everyone, breakdown.base.everyone)};\N{NO-BREAK SPACE}{number(row.everyone)}" for row in rows
+    )
     listed = joined(f"{name} ({share})" for name, share in zip(names, shares, strict=True))
     return f"{opening.format(s='s' * (len(rows) > 1))} {'were' if len(rows) > 1 else 'was'} {listed}."
 
 
-def sentences(*parts: str, style: str = "Normal") -> Paragraph:
-    return Paragraph(" ".join(filter(None, parts)), style)
+def sentences(*parts: str) -> Paragraph:
+    return Paragraph(" ".join(filter(None, parts)))
 
 
 def quotation(quote: Quote, about: str) -> Iterator[Paragraph]:

@@ -8,7 +8,8 @@ from shared.reporting.document.phrases import commonest, counted, joined, leadin
 from shared.reporting.figures import Breakdown, Figures, Item, Section
 from shared.reporting.publishing import POOLED, SMALLEST_GROUP
 
-QUOTED_THEMES = 3
+# The themes that are listed, and those of them that are quoted. A consultation's only open question has more room.
+THEMES, THEMES_OF_ONLY_QUESTION = (10, 3), (25, 10)
 
 
 def results(section: Section, figures: Figures) -> Iterator[Block]:
@@ -20,13 +21,17 @@ def results(section: Section, figures: Figures) -> Iterator[Block]:
     if section.kind == "matrix":
         rows = [(f"{_numbered(item.order)}. {short(item.label)}", breakdown) for item, breakdown in found]
         if shown := [row for row in rows if row[1].base.everyone]:
-            yield sentences(_answered(shown), _range(shown), style="Introduction")
+            yield sentences(_answered(shown), _range(shown))
             yield from stacks(f"Answers to {numbers}", shown)
         found = [row for row in found if not row[1].base.everyone]
     for item, breakdown in found:
         if others:
             yield Paragraph(f"{_numbered(item.order)}. {item.label}", "Heading3")
         yield from _question(section.kind, item, breakdown, figures)
+
+
+def open_items(figures: Figures) -> list[Item]:
+    return [item for section in figures.sections if section.kind == "open" for item in section.items]
 
 
 def _question(kind: str, item: Item, breakdown: Breakdown, figures: Figures) -> Iterator[Block]:
@@ -39,9 +44,10 @@ def _question(kind: str, item: Item, breakdown: Breakdown, figures: Figures) -> 
         yield Paragraph(f"{who} uploaded a document. What the documents say is not summarised here.")
     elif kind == "open":
         top = leading("The theme{s} raised most often", breakdown, quoted=True)
-        yield sentences(f"{who} answered in their own words.", top or f"No theme is shown for {name}.")
-        yield from theme_table(f"Themes of the answers to {name}", breakdown, breakdown.base)
-        for row in commonest([row for row in breakdown.rows if row.quotes], QUOTED_THEMES):
+        listed, quoted = THEMES if len(open_items(figures)) > 1 else THEMES_OF_ONLY_QUESTION
+        yield sentences(f"{who} answered in their own words.", top or "No theme is common enough to be shown.")
+        yield from theme_table(f"Themes of the answers to {name}", breakdown, listed)
+        for row in commonest([row for row in breakdown.rows if row.quotes], quoted):
             readable = (quote for quote in row.quotes if quote.language == "en" or quote.translation)
             yield from quotation(next(readable, row.quotes[0]), f"On “{row.label}”")
     else:

@@ -38,6 +38,12 @@
       <c:tx><c:strRef><c:f>Sheet1!${{ column }}$1</c:f><c:strCache>{{ points([series.name]) }}</c:strCache></c:strRef></c:tx>
       <c:spPr>{{ fill(series.colour) }}{% if stacked %}<a:ln w="3175">{{ fill("8C8C8C") }}</a:ln>{% endif %}</c:spPr>
       <c:invertIfNegative val="0"/>
+      {% for place in chart.muted %}
+      <c:dPt>
+        <c:idx val="{{ place }}"/><c:invertIfNegative val="0"/>
+        <c:spPr>{{ fill("8C8C8C" if series is sameas chart.series[0] else "C8C8C8") }}</c:spPr>
+      </c:dPt>
+      {% endfor %}
       <c:dLbls>
         {# A narrow segment has no room for its label. #}
         <c:numFmt sourceLinked="0" formatCode="{{

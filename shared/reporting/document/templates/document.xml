@@ -22,7 +22,9 @@
 <w:body>
 {% for block in blocks %}
 {% if block is paragraph %}
-{{ paragraph(block.text, block.style, block.lead, block.language) }}
+{# A sentence stays on the page of the figure or table that it introduces. #}
+{% set introduces = block.style == "Normal" and not loop.last and loop.nextitem is not paragraph %}
+{{ paragraph(block.text, "Introduction" if introduces else block.style, block.lead, block.language) }}
 {% elif block is chart %}
 {% set count.charts = count.charts + 1 %}
 {{ caption("Figure", count.charts, block.caption) }}

@@ -6,7 +6,8 @@
 <Default Extension="xlsx" ContentType="{{ office }}.spreadsheetml.sheet"/>
 <Override PartName="/docProps/core.xml" ContentType="application/vnd.openxmlformats-package.core-properties+xml"/>
 <Override PartName="/word/document.xml" ContentType="{{ office }}.wordprocessingml.document.main+xml"/>
-{% for name in ("styles", "numbering", "settings", "footer") %}
+<Override PartName="/word/theme.xml" ContentType="{{ office }}.theme+xml"/>
+{% for name in ("styles", "numbering", "settings", "fontTable", "footer") %}
 <Override PartName="/word/{{ name }}.xml" ContentType="{{ office }}.wordprocessingml.{{ name }}+xml"/>
 {% endfor %}
 {% for chart in charts %}
