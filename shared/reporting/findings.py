@@ -1,6 +1,7 @@
 """The themes, rare answers and campaigns that the outputs show, with the answers that they quote."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 
 from shared.connectors.documents import Document
 from shared.feedback.model import Consultation, answer_id, response_id
@@ -9,6 +10,10 @@ from shared.feedback.texts import Recipe, translations
 from shared.reporting.tabulation import type_name
 
 CHOSEN_QUOTES = 3
+# A mark such as [name] shows that a passage speaks of a person.
+PERSONAL = re.compile(
+    r"\[[\w -]{2,20}\]|\b(my name|i live|i work (at|for)|mein name|ich wohne|je m'appelle|j'habite)", re.I
+)
 
 
 @dataclass
@@ -26,14 +31,23 @@ class Quote:
     type: str | None = None
     country: str | None = None
     in_campaign: bool = False
+    order: str | None = None
+    new_phrases: list[str] = field(default_factory=list)
 
 
 @dataclass
 class Findings:
-    """Stored records whose `quotes` are `Quote`s. A theme also has those `chosen`: the first of its examples."""
+    """Stored records whose `quotes` are `Quote`s. A theme also has those `chosen` for the public: the first of its
+    examples, less any that may tell who wrote it.
+    """
 
     questions: dict[str, Document]
     campaigns: list[Document]
+
+    def quotes(self) -> list[Quote]:
+        parts = (part for record in self.questions.values() for part in [*record["themes"], record["novel"]])
+        letters = (letter["quote"] for campaign in self.campaigns for letter in campaign["letters"])
+        return [*(quote for part in parts for quote in part["quotes"]), *letters]
 
 
 def read_findings(consultation: Consultation, recipe: Recipe, store: Store) -> Findings:
@@ -51,8 +65,9 @@ def read_findings(consultation: Consultation, recipe: Recipe, store: Store) -> F
     for record in questions.values():
         for part in *record["themes"], record["novel"]:
             passages = dict(zip(part["quotes"], part["passages"], strict=True))
-            for name in "quotes", "chosen":
-                part[name] = [_quote(answers[key], passages.get(key)) for key in part.get(name, ())]
+            part["quotes"] = [_quote(answers[key], passage) for key, passage in passages.items()]
+            chosen = ((answers[key], passages.get(key)) for key in part.get("chosen", ()))
+            part["chosen"] = [_quote(*pair) for pair in chosen if not _tells_who(*pair)]
     campaigns = store.campaign_records(consultation.id)
     for campaign in campaigns:
         for letter in campaign["letters"]:
@@ -71,4 +86,15 @@ def _quote(answer: Document, passage: str | None) -> Quote:
         who.get("type") and type_name(who["type"]),
         who.get("country"),
         "campaign" in answer,
+        answer["question_order"],
+        answer["new_phrases"],
     )
+
+
+def _tells_who(answer: Document, passage: str | None) -> bool:
+    """Whether it names a person or the respondent's own organisation, in full or by its first word or its initials."""
+    organisation = answer["respondent"].get("organisation") or ""
+    people = [name for kind, name in answer["entities"] or () if kind == "PERSON"]
+    names = [organisation, *re.findall(r"^(?!The |Europe|EU )\w{3,}|\b[A-Z]{3,}\b", organisation), *people]
+    text = passage or answer["text"]
+    return bool(PERSONAL.search(text)) or any(name and name in text for name in names)

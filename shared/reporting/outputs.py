@@ -1,11 +1,14 @@
 """The report step: one of a consultation's output files."""
 
+import csv
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 import orjson
 
+from shared.connectors.documents import Document
 from shared.connectors.files import Files
 from shared.datasets.writers import write_csv
 from shared.feedback import keys
@@ -13,19 +16,23 @@ from shared.feedback.index_documents import IndexDocuments
 from shared.feedback.model import Consultation, fold
 from shared.feedback.store import Store
 from shared.feedback.texts import Recipe
+from shared.reporting.document import write_document
 from shared.reporting.findings import read_findings
-from shared.reporting.page import write_page
-from shared.reporting.summary import summarise
+from shared.reporting.page import write_page, write_public_page
+from shared.reporting.publishing import publishable_figures
+from shared.reporting.tabulation import tabulate
 from shared.reporting.workbook import write_workbook
 
 
 def write_output(name: str, consultation: Consultation, recipe: Recipe, store: Store, files: Files) -> None:
+    responses = store.processed_responses(consultation.id)
+    findings = partial(read_findings, consultation, recipe, store)
     with files.writing(keys.output(consultation.id, name)) as path:
         match name:
             case "answers.jsonl":
-                _write_answers(path, consultation, store)
+                _write_answers(path, consultation, responses)
             case "answers.xlsx":
-                write_workbook(path, consultation, store.processed_responses(consultation.id))
+                write_workbook(path, consultation, responses)
             case "codebook.csv":
                 _write_codebook(path, consultation, store)
             case "campaigns.csv":
@@ -33,16 +40,27 @@ def write_output(name: str, consultation: Consultation, recipe: Recipe, store: S
             case "attachments.csv":
                 _write_attachments(path, consultation, store)
             case "report.html":
-                counts = summarise(consultation, store.processed_responses(consultation.id))
-                write_page(path, consultation, counts, read_findings(consultation, recipe, store), recipe)
+                write_page(path, consultation, responses, findings(), recipe, _reasons_set_aside(consultation, files))
+            case "report-public.html":
+                figures = publishable_figures(tabulate(consultation, responses), findings())
+                write_public_page(path, consultation, figures, recipe)
+            case "summary.docx":
+                write_document(path, consultation, tabulate(consultation, responses), findings())
             case _:
                 raise ValueError(f"{name} is not one of {keys.FROM_REPORT}")
 
 
-def _write_answers(path: Path, consultation: Consultation, store: Store) -> None:
+def _reasons_set_aside(consultation: Consultation, files: Files) -> Counter[str]:
+    if not (consultation.last_import and consultation.last_import.set_aside):
+        return Counter()
+    with files.reading(keys.output(consultation.id, "set-aside.csv")) as path, path.open(encoding="utf-8") as lines:
+        return Counter(row["reason"] for row in csv.DictReader(lines))
+
+
+def _write_answers(path: Path, consultation: Consultation, responses: Iterable[list[Document]]) -> None:
     build = IndexDocuments(consultation)
     with path.open("wb") as file:
-        for answers in store.processed_responses(consultation.id):
+        for answers in responses:
             lines = b"".join(orjson.dumps(build(answer), option=orjson.OPT_APPEND_NEWLINE) for answer in answers)
             file.write(lines if lines.isascii() else _escape_line_breaks(lines))
 

@@ -1,35 +1,82 @@
-"""report.html: one file, with no script and nothing to fetch."""
+"""report.html and report-public.html: each one file, which fetches nothing and runs only its own script."""
 
+import shutil
+from base64 import b64encode
 from collections import Counter
-from datetime import date, timedelta
-from itertools import groupby
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from importlib.resources import files
 from pathlib import Path
-from typing import NamedTuple
+from tempfile import TemporaryFile
 
+import orjson
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from shared.connectors.documents import Document
 from shared.feedback.model import Consultation
 from shared.feedback.texts import Recipe
-from shared.places.countries import language_name
-from shared.places.populations import per_million
+from shared.reporting import differences, publishing
+from shared.reporting.figures import Figures, compute_figures
 from shared.reporting.findings import Findings
-from shared.reporting.summary import Counts, Summary
+from shared.reporting.packing import Texts, pack_variables
+from shared.reporting.phrases import Phrases
+from shared.reporting.tabulation import tabulate
 from shared.sequences import ranked
 
-MOST_COLUMNS = 130
-TYPE_NAMES = {"NGO": "NGO", "EU_CITIZEN": "EU citizen", "NON_EU_CITIZEN": "Non-EU citizen"}
+DRAWING = ("parts", "charts", "overview", "campaigns", "questions")
+INTERNAL = (*DRAWING, "counting", "texts", "reader", "search", "filters", "differences", "main")
+PUBLIC = (*DRAWING, "published", "main")
 
 
-class Profile(NamedTuple):
-    """Who answered, as the rows of four charts."""
+def write_page(
+    path: Path,
+    consultation: Consultation,
+    responses: Iterable[list[Document]],
+    findings: Findings,
+    recipe: Recipe,
+    set_aside: Counter[str],
+) -> None:
+    """`set_aside` counts the rows that were not analysed, by reason."""
+    with TemporaryFile() as blocks, TemporaryFile() as spool:
+        texts, phrases = Texts(blocks, findings.quotes()), Phrases(spool)
 
-    types: list[tuple[str, int]]
-    countries: list[tuple[str, int, float]]
-    languages: list[tuple[str, int]]
-    timeline: list[tuple[date, int]]
+        def noted() -> Iterator[list[Document]]:
+            for answers in responses:
+                texts.add(answers)
+                phrases.add(answers)
+                yield answers
+
+        table = tabulate(consultation, noted())
+        texts.flush()
+        table.variables |= phrases.variables()
+        found, compared = differences.find_differences(table)
+        data = {
+            "differences": found,
+            "parts": {theme.label: theme.parts for theme in consultation.overall_themes},
+            "starts": texts.starts,
+            "quoted": texts.quoted,
+            "columns": pack_variables(table.variables),
+            "rarity": texts.rarity(),
+        }
+        method = {"states": table.states, "set_aside": ranked(set_aside), "compared": compared}
+        path.write_bytes(_render(consultation, compute_figures(table, findings), recipe, data, method))
+        # The texts come last, so that the page is drawn while the browser is still reading them.
+        with path.open("ab") as page:
+            blocks.seek(0)
+            shutil.copyfileobj(blocks, page)
 
 
-def write_page(path: Path, consultation: Consultation, counts: Counts, findings: Findings, recipe: Recipe) -> None:
+def write_public_page(path: Path, consultation: Consultation, figures: Figures, recipe: Recipe) -> None:
+    """`figures` are the publishable ones, and all that the page is given of the responses."""
+    path.write_bytes(_render(consultation, figures, recipe, {}, None))
+
+
+def _render(
+    consultation: Consultation, figures: Figures, recipe: Recipe, data: Document, method: Document | None
+) -> bytes:
+    own = "\n".join(_asset(f"script/{name}.js") for name in (INTERNAL if method else PUBLIC))
+    script = f"/*\n{_asset('vendor/d3.LICENSE')}*/\n{_asset('vendor/d3.min.js')}\n{own}"
+    style = _asset("report.css")
     templates = Environment(
         loader=PackageLoader("shared.reporting"),
         autoescape=True,
@@ -37,56 +84,27 @@ def write_page(path: Path, consultation: Consultation, counts: Counts, findings:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {
-        "count": "{:,}".format,
-        "ranked": ranked,
-        "language_name": language_name,
-        "type_name": _type_name,
-        "share": _share,
-    }
-    page = templates.get_template("report.html").stream(
+    templates.filters["count"] = "{:,}".format
+    page = templates.get_template("report.html").render(
         consultation=consultation,
-        summary=counts.everyone,
-        independent=counts.independent,
-        findings=findings,
+        figures=figures,
         recipe=recipe,
-        groups=[
-            list(rows)
-            for _, rows in groupby(consultation.questions, lambda row: (row.stem, row.type.closed or row.order))
-        ],
-        profile=_profile,
+        internal=method,
+        differences=differences,
+        publishing=publishing,
+        policy=f"default-src 'none'; base-uri 'none'; form-action 'none'; script-src {_hash(script)}; "
+        f"style-src {_hash(style)}",
+        style=style,
+        script=script,
+        # With no "<" in it, no answer can end the element that holds the data.
+        data=orjson.dumps({"figures": figures, **data}).decode().replace("<", "\\u003c"),
     )
-    page.dump(str(path), encoding="utf-8")
+    return page.encode()
 
 
-def _profile(summary: Summary) -> Profile:
-    countries = [
-        (name, count, (per_million(code) or 0) * count) for (name, code), count in summary.countries.items() if name
-    ]
-    return Profile(
-        ranked(Counter({_type_name(kind): count for kind, count in summary.types.items() if kind})),
-        sorted(countries, key=lambda row: (-row[1], row[0])),
-        ranked(Counter({language_name(code): count for code, count in summary.languages.items()})),
-        _timeline(summary.days),
-    )
+def _asset(name: str) -> str:
+    return (files("shared.reporting") / "templates" / name).read_text("utf-8")
 
 
-def _type_name(kind: str) -> str:
-    return TYPE_NAMES.get(kind) or (kind.replace("_", " ").capitalize() if kind.isupper() else kind)
-
-
-def _share(count: int, base: int) -> str:
-    percent = 100 * count / base if base else 0
-    return "<1%" if 0 < percent < 0.5 else f"{percent:.0f}%"
-
-
-def _timeline(days: Counter[date]) -> list[tuple[date, int]]:
-    """Equal periods from the first response to the last, each a day where that many fit."""
-    if len(days) < 2:
-        return []
-    first, span = min(days), (max(days) - min(days)).days
-    period = span // MOST_COLUMNS + 1
-    counts = [0] * (span // period + 1)
-    for day, count in days.items():
-        counts[(day - first).days // period] += count
-    return [(first + timedelta(number * period), count) for number, count in enumerate(counts)]
+def _hash(content: str) -> str:
+    return f"'sha256-{b64encode(sha256(content.encode()).digest()).decode()}'"

@@ -1,18 +1,22 @@
 """The figures that may leave the office: no count of a few people, whether shown or left to subtraction."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
+from itertools import groupby
 
 from shared.reporting.figures import Breakdown, Campaign, Count, Figures, Letter, Row, break_down, compute_figures
 from shared.reporting.findings import Findings, Quote
 from shared.reporting.scales import Choice
-from shared.reporting.tabulation import Tabulation
+from shared.reporting.tabulation import SENTENCE, Tabulation
 from shared.reporting.variables import Mask, Variable
 
 SMALLEST_GROUP = 5
 POOLED = "Withheld to protect small groups"
+# A small campaign leaves a few senders in many large groups. Figures with more holes than this would mislead.
+MOST_WITHHELD = 0.2
 LONGEST_QUOTE, LONGEST_LETTER = 500, 3000
 
 
@@ -27,24 +31,28 @@ def publishable_figures(table: Tabulation, findings: Findings) -> Figures:
     for row in breakdowns["country"].rows:
         row.weight = weights.get(row.label)
     for order, record in findings.questions.items():
-        chosen = {theme["label"]: theme["chosen"] for theme in record["themes"]}
+        # Until an analyst has been through the codebook, there is one quote a theme for them to check.
+        most = None if record["coded"] else 1
+        chosen = {theme["label"]: theme["chosen"][:most] for theme in record["themes"]}
         for row in breakdowns[order].rows:
             if quotes := chosen.get(row.label):
                 members = variables[order].having([variables[order].labels.index(row.label)])
                 types = dict(zip(variables["type"].labels, variables["type"].count(members)[0], strict=True))
                 row.quotes = [
-                    _cut(quote, LONGEST_QUOTE, quote.type if types.get(quote.type, 0) >= SMALLEST_GROUP else None)
+                    _cut(quote, LONGEST_QUOTE, quote.type if types.get(quote.type or "", 0) >= SMALLEST_GROUP else None)
                     for quote in quotes
                 ]
     responses = Count(figures.responses.everyone, breakdowns["campaign"].base.independent)
-    if responses.independent is None:
+    rows = [row for breakdown in breakdowns.values() for row in breakdown.rows]
+    holes = sum(row.everyone or 0 for row in rows if row.independent is None)
+    if responses.independent is None or holes > MOST_WITHHELD * sum(row.everyone or 0 for row in rows):
         for breakdown in breakdowns.values():
             for count in breakdown.base, *breakdown.rows:
                 count.independent = None
     for section in figures.sections:
         section.items = [replace(item, damaged=0, rare=[]) for item in section.items]
-    named = {row.label for row in breakdowns["campaign"].rows}
-    campaigns = [_campaign(row) for row in figures.campaigns if row.id in named]
+    sizes = {row.label: row.everyone for row in breakdowns["campaign"].rows}
+    campaigns = [_campaign(row, size, table.sentences) for row in figures.campaigns if (size := sizes.get(row.id))]
     return Figures(figures.title, responses, breakdowns, figures.sections, campaigns)
 
 
@@ -113,11 +121,21 @@ def _by_week(days: Variable) -> Variable:
     return days.recoded(list(places), [places[week] for week in weeks])
 
 
-def _campaign(campaign: Campaign) -> Campaign:
+def _campaign(campaign: Campaign, size: int, sentences: Counter[str]) -> Campaign:
     """Its origin, timing and parts would be groups within groups."""
-    sent = [row for row in campaign.letters if (row.senders or 0) >= SMALLEST_GROUP]
-    letters = [Letter(row.order, None, [], _cut(row.quote, LONGEST_LETTER)) for row in sent]
-    return Campaign(campaign.id, campaign.size, [], [], letters, [])
+    letters = []
+    for letter in campaign.letters:
+        if text := _common_part(letter.quote.text, sentences):
+            quote = replace(letter.quote, text=text, whole=letter.quote.whole and text == letter.quote.text)
+            letters.append(Letter(letter.order, None, [], _cut(quote, LONGEST_LETTER)))
+    return Campaign(campaign.id, size, [], [], letters, [])
+
+
+def _common_part(letter: str, sentences: Counter[str]) -> str:
+    """The longest stretch that several sent word for word. One sender's copy can also say where they live."""
+    runs = groupby(SENTENCE.finditer(letter), lambda found: sentences[found[0]] >= SMALLEST_GROUP)
+    common = (list(run) for shared, run in runs if shared)
+    return max((letter[run[0].start() : run[-1].end()] for run in common), key=len, default="")
 
 
 def _cut(quote: Quote, longest: int, kind: str | None = None) -> Quote:

@@ -1,5 +1,6 @@
 """One pass over a consultation's responses, into the variables that every figure is counted from."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -27,6 +28,9 @@ SENTIMENTS = [Choice("Negative", -1), Choice("Mixed", 0), Choice("Neutral", 0), 
 ASIDE = {NOT_GIVEN, NOT_KNOWN, NO_CAMPAIGN, *UNTHEMED.values()}
 # Shorter texts come out the same by chance.
 SHORTEST_COPY = 100
+SENTENCE = re.compile(r"\S[^.!?\n]*[.!?]*")
+# Enough senders to tell a letter's own sentences from what one of them filled in.
+SENDERS_READ = 200
 
 
 @dataclass
@@ -35,6 +39,7 @@ class Tabulation:
     (translated, untranslated, damaged), each question's order, and `<order>.sentiment` for an open one.
 
     `copies` marks a response whose free text repeats an earlier one's. `states` counts answers, not responses.
+    `sentences` counts who sent each sentence, among the first senders of each campaign.
     """
 
     consultation: Consultation
@@ -44,6 +49,7 @@ class Tabulation:
     country_codes: dict[str, str]
     states: Counter[str]
     damaged: Counter[str]
+    sentences: Counter[str]
 
 
 def type_name(kind: str) -> str:
@@ -70,6 +76,8 @@ class _Tally:
         self.country_codes: dict[str, str] = {}
         self.states: Counter[str] = Counter()
         self.damaged: Counter[str] = Counter()
+        self.sentences: Counter[str] = Counter()
+        self.senders: Counter[tuple[str, str]] = Counter()
         self.written: set[int] = set()
         self.copies: list[bool] = []
 
@@ -106,7 +114,13 @@ class _Tally:
         }
         for key, labels in facts.items():
             self.collectors[key].add(row, labels)
-        words = "".join(text["text"] for text in texts)
+        self._note_copies(texts, facts["campaign"][0], facts["language"][0])
+
+    def _note_copies(self, texts: list[Document], campaign: str, language: str) -> None:
+        words = "\n".join(text["text"] for text in texts)
+        self.senders[campaign, language] += 1
+        if campaign != NO_CAMPAIGN and self.senders[campaign, language] <= SENDERS_READ:
+            self.sentences.update(set(SENTENCE.findall(words)))
         self.copies.append(len(words) >= SHORTEST_COPY and hash(words) in self.written)
         self.written.add(hash(words))
 
@@ -127,7 +141,14 @@ class _Tally:
         independent = campaign.having([at for at, choice in enumerate(campaign.choices) if choice.aside])
         copies = np.array(self.copies, bool)
         return Tabulation(
-            self.consultation, variables, independent, copies, self.country_codes, self.states, self.damaged
+            self.consultation,
+            variables,
+            independent,
+            copies,
+            self.country_codes,
+            self.states,
+            self.damaged,
+            self.sentences,
         )
 
     def _ranked(self, key: str) -> Variable:
