@@ -1,13 +1,12 @@
 """The import of the dashboards. It has a stack of its own, so that its failure rolls back nothing else."""
 
-from aws_cdk import CfnOutput, CustomResource, Stack
+from aws_cdk import CustomResource, Stack
 from aws_cdk import custom_resources as custom
 from constructs import Construct
 
 from infra.functions import function_for
 from infra.stores import PRIVATE, Network, Search
 from lambdas.table import Function, Needs
-from shared.connectors.dashboards import MANAGED_PATH
 from shared.hashing import digest
 from shared.reporting.dashboards.boards import ndjson
 
@@ -36,4 +35,3 @@ class DashboardsStack(Stack):
         # CloudFormation calls it again only when one of these changes, so users' edits outlast other deployments.
         properties = {"Endpoint": url, "Objects": digest(ndjson().decode())}
         CustomResource(self, "SavedObjects", service_token=provider.service_token, properties=properties)
-        CfnOutput(self, "DashboardsUrl", value=f"{url}{MANAGED_PATH}/app/dashboards")

@@ -93,6 +93,23 @@ def test_campaigns_are_counted_and_quoted(campaigns):
     assert "Please withdraw the plan" in styled(path, "Quote")[0]
 
 
+@pytest.mark.parametrize("rows", [1, 2])
+def test_charts_also_show_the_answers_without_a_large_campaign(tmp_path, rows):
+    asked = consultation("Do you agree?:", closed=rows, opened=0)
+    answers = [response(asked, at, "", "Yes" if at < 30 else "No") for at in range(100)]
+    for answer in (answer for sent in answers[40:] for answer in sent):
+        answer["campaign"] = {"id": "C-1"}
+    write_document(tmp_path / "t.docx", asked, tabulate(asked, answers), Findings({}, []))
+    assert list(charts(tmp_path / "t.docx").values()) == (
+        [{"Yes (30)": [0.3, 0.75], "No (70)": [0.7, 0.25]}]
+        if rows == 1
+        else [
+            {f"Q{at}. {at} ({base})": shares for at in (1, 2)}
+            for base, shares in ((100, [0.3, 0.7]), (40, [0.75, 0.25]))
+        ]
+    )
+
+
 def test_a_translation_is_marked_and_so_is_the_lack_of_one(tmp_path):
     path = write(tmp_path / "t.docx", "Mehr Trams", "More trams")
     assert styled(path, "Quote", "Translation") == ["Mehr Trams", "Machine translation: More trams"]

@@ -28,8 +28,8 @@ DAY = dates("feedback_date", "Day", "d")
 CHOICE, THEME = terms("closed_answer_texts", "Choice", 50), terms("themes", "Theme", 50)
 
 OPEN, CLOSED = "question_type:FREE_TEXT", "closed_answer_texts:*"
-IN_CAMPAIGN, READ_FILE = "campaign_id:*", "attachment_language_code:*"
-UPLOAD = f"question_type:FILE_UPLOAD OR {READ_FILE}"
+IN_CAMPAIGN, UPLOAD = "campaign_id:*", "question_type:FILE_UPLOAD"
+READ_FILE = f"{UPLOAD} AND attachment_language_code:*"
 CAMPAIGN_SENDERS = "campaign_id", "Campaign senders"
 WHO = {"respondent_type": "Respondent type", "feedback_country": "Country"}
 ABOUT = ["consultation_id", "feedback_id", *WHO]
