@@ -35,7 +35,8 @@ THEMES = [f"Theme {number}" for number in range(25)]
 
 # Each gives the milliseconds until what it waits for has been painted.
 PAINTED = "await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));"
-UNTIL = "while (!({})) await new Promise((done) => setTimeout(done, 2));" + PAINTED
+GIVE_UP = "if (performance.now() > 120e3) throw Error('The page never got there.');"
+UNTIL = "while (!({})) {{" + GIVE_UP + "await new Promise((done) => setTimeout(done, 2)); }}" + PAINTED
 DRAWN = UNTIL.format("document.getElementById('responses') && !document.querySelector('[aria-busy]')")
 FILTER = """const menu = document.getElementById('by-type-of-respondent');
 menu.value = '0'; menu.dispatchEvent(new Event('change'));"""

@@ -132,7 +132,7 @@ def _section(group: list[Question], table: Tabulation, findings: Findings) -> Se
         items.append(item)
     if not first.type.closed:
         return Section("open" if first.type == QuestionType.FREE_TEXT else "files", title, items)
-    scales = [table.variables[question.order].choices for question in group]
+    scales = [[choice for choice in table.variables[row.order].choices if not choice.aside] for row in group]
     one_scale = scales.count(scales[0]) == len(group) > 1 and any(choice.tone for choice in scales[0])
     return Section("matrix" if one_scale else "closed", title, items)
 

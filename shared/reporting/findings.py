@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from shared.connectors.documents import Document
+from shared.feedback.index_documents import EXCERPT_CHARACTERS
 from shared.feedback.model import Consultation, answer_id, response_id
 from shared.feedback.store import Store
 from shared.feedback.texts import Recipe, translations
@@ -33,6 +34,7 @@ class Quote:
     in_campaign: bool = False
     order: str | None = None
     new_phrases: list[str] = field(default_factory=list)
+    from_file: bool = False
 
 
 @dataclass
@@ -76,19 +78,35 @@ def read_findings(consultation: Consultation, recipe: Recipe, store: Store) -> F
 
 
 def _quote(answer: Document, passage: str | None) -> Quote:
-    who, text = answer["respondent"], passage or answer["text"]
+    who, source = answer["respondent"], _source(answer)
+    text = passage or source["text"]
     return Quote(
         text,
-        text == answer["text"],
-        answer["language"],
-        answer["translation"],
+        text == source["text"],
+        source["language"],
+        source["translation"],
         answer["feedback_id"],
         who.get("type") and type_name(who["type"]),
         who.get("country"),
         "campaign" in answer,
         answer["question_order"],
         answer["new_phrases"],
+        source is not answer,
     )
+
+
+def _source(answer: Document) -> Document:
+    """An answer that only points to its attachment is quoted from that."""
+    return file_opening(answer["attachments"][0]) if "stands_for" in answer else answer
+
+
+def file_opening(file: Document) -> Document:
+    """An attachment's `language`, and the beginning of its `text` and its `translation`."""
+    opening = {name: file.get(name) for name in ("language", "text", "translation")}
+    return {
+        name: text and text[:EXCERPT_CHARACTERS] + " …" * (len(text) > EXCERPT_CHARACTERS)
+        for name, text in opening.items()
+    }
 
 
 def _tells_who(answer: Document, passage: str | None) -> bool:
@@ -96,5 +114,5 @@ def _tells_who(answer: Document, passage: str | None) -> bool:
     organisation = answer["respondent"].get("organisation") or ""
     people = [name for kind, name in answer["entities"] or () if kind == "PERSON"]
     names = [organisation, *re.findall(r"^(?!The |Europe|EU )\w{3,}|\b[A-Z]{3,}\b", organisation), *people]
-    text = passage or answer["text"]
+    text = passage or _source(answer)["text"]
     return bool(PERSONAL.search(text)) or any(name and name in text for name in names)

@@ -12,9 +12,9 @@ import orjson
 from numpy.typing import NDArray
 
 from shared.connectors.documents import Document
-from shared.feedback.index_documents import EXCERPT_CHARACTERS, attachment_problem
+from shared.feedback.index_documents import attachment_problem
 from shared.feedback.model import DAMAGED, HIDDEN_FILE, QuestionType
-from shared.reporting.findings import Quote
+from shared.reporting.findings import Quote, file_opening
 from shared.reporting.variables import Variable
 from shared.text.catalogue import SHORTEST_QUOTE_WORDS
 
@@ -90,7 +90,9 @@ class Texts:
 
 
 def _record(answer: Document, quotes: list[Quote]) -> Document:
-    of_quotes = (quote.translation for quote in quotes if quote.order == answer["question_order"])
+    of_quotes = (
+        quote.translation for quote in quotes if quote.order == answer["question_order"] and not quote.from_file
+    )
     upload = answer["question_type"] == QuestionType.FILE_UPLOAD
     record = {
         "order": answer["question_order"],
@@ -105,14 +107,8 @@ def _record(answer: Document, quotes: list[Quote]) -> Document:
 
 
 def _file(file: Document, anonymous: bool) -> Document:
-    def opening(name: str) -> str | None:
-        text = file.get(name)
-        return text and text[:EXCERPT_CHARACTERS] + " …" * (len(text) > EXCERPT_CHARACTERS)
-
     return {
         "name": HIDDEN_FILE if anonymous else file["name"],
         "problem": attachment_problem(file),
-        "language": file.get("language"),
-        "text": opening("text"),
-        "translation": opening("translation"),
+        **file_opening(file),
     }

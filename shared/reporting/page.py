@@ -23,7 +23,7 @@ from shared.reporting.phrases import Phrases
 from shared.reporting.tabulation import tabulate
 from shared.sequences import ranked
 
-DRAWING = ("parts", "charts", "overview", "campaigns", "questions")
+DRAWING = ("parts", "bars", "matrix", "timeline", "overview", "campaigns", "questions")
 INTERNAL = (*DRAWING, "counting", "texts", "reader", "search", "filters", "differences", "main")
 PUBLIC = (*DRAWING, "published", "main")
 
@@ -68,7 +68,7 @@ def write_page(
 
 def write_public_page(path: Path, consultation: Consultation, figures: Figures, recipe: Recipe) -> None:
     """`figures` are the publishable ones, and all that the page is given of the responses."""
-    path.write_bytes(_render(consultation, figures, recipe, {}, None))
+    path.write_bytes(_render(consultation, figures, recipe, {"pooled": publishing.POOLED}, None))
 
 
 def _render(

@@ -78,10 +78,10 @@ def _protected(variable: Variable, independent: Mask) -> Breakdown:
     counts, base = variable.count()
     if _small(base):
         return Breakdown(Count(None, None), [])
-    if small := {place for place, count in enumerate(counts) if _small(count)}:
-        # Empty groups go too, or a reader would know that each one in the pool has somebody.
-        empty = {place for place, count in enumerate(counts) if not count}
-        hidden = _cover(counts, small | empty, lambda places: _small(int(variable.having(places).sum())))
+    # Empty groups go too. One may be what somebody typed in another row of the matrix, and with them shown a reader
+    # would know that each group in the pool has somebody.
+    if few := {place for place, count in enumerate(counts) if count < SMALLEST_GROUP}:
+        hidden = _cover(counts, few, lambda places: _small(int(variable.having(places).sum())))
         kept = [place for place in range(len(counts)) if place not in hidden]
         places = dict.fromkeys(hidden, len(kept)) | {place: at for at, place in enumerate(kept)}
         choices = [*(variable.choices[place] for place in kept), Choice(POOLED, aside=True)]
@@ -92,7 +92,7 @@ def _protected(variable: Variable, independent: Mask) -> Breakdown:
         members = variable.having(places)
         return _small(int((members & independent).sum()), int((members & ~independent).sum()))
 
-    rows = breakdown.rows
+    rows = breakdown.rows = [row for row in breakdown.rows if row.everyone]
     hidden = _cover([row.everyone or 0 for row in rows], {at for at, row in enumerate(rows) if _exposed(row)}, exposed)
     for count in [breakdown.base, *rows] if _exposed(breakdown.base) else [rows[place] for place in hidden]:
         count.independent = None

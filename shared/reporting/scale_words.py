@@ -44,7 +44,7 @@ AGAINST = _any(
     r"negati[vf][eoa]?|difficult|rarely|seldom|selten|rarement|raramente|zelden|rzadko|low|niedrig|faible|baj[oa]",
     r"bass[oa]|false",
 )
-NOT = _any("not|no|don't|nicht|nein|pas|non|niet|nee|nie|não|inte|ikke|nej|ne|ei|nem|nu|όχι|не|nada")
+NOT = _any("not|no|don't|nicht|nein|pas|non|niet|nee|nie|não|inte|ikke|nej|ne|ei|nem|nu|όχι|не|nada|niente")
 LITTLE = _any("less|little|wenig(er)?|peu|poco|pouco|weinig|mało")
 STRONG = _any(
     "very|strongly|fully|totally|completely|highly|definitely|all|sehr|voll|völlig|ganz|gar|überhaupt|très|tout|muy",

@@ -58,7 +58,9 @@ def type_name(kind: str) -> str:
 
 def question_groups(consultation: Consultation) -> list[list[Question]]:
     """The rows of a matrix are one group, and any other question is its own."""
-    groups = groupby(consultation.questions, lambda row: (row.stem, row.stem != row.header or row.order))
+    groups = groupby(
+        consultation.questions, lambda row: (row.stem, (row.type.closed and row.stem != row.header) or row.order)
+    )
     return [list(rows) for _, rows in groups]
 
 
@@ -163,10 +165,12 @@ class _Tally:
         variables = {}
         for row in group:
             own = arrange(counts[row.order], row.header, listed[row.order])
+            own_labels = {choice.label for choice in own.choices}
             points = {choice.label for choice in shared.choices if not choice.aside}
             # Unrelated questions can share the words before a colon.
             on_it = shared.ordered and 2 * sum(label in points for label in counts[row.order]) >= len(points)
             choices, ordered = shared if on_it or (shared.ordered and not own.ordered) else own
+            choices = [choice for choice in choices if not choice.aside or choice.label in own_labels]
             if row.type == QuestionType.MULTIPLE_CHOICE:
                 choices = [choice._replace(tone=None) for choice in choices]
             variables[row.order] = self.collectors[row.order].variable(len(self.copies), choices, ordered)

@@ -5,7 +5,10 @@ const size = figures.responses.everyone;
 const columns = {};
 const rarity = {};
 const filters = new Map();
-const outsideCampaigns = { key: "campaign", places: figures.breakdowns.campaign.rows.flatMap((row, place) => (row.aside ? [place] : [])) };
+const outsideCampaigns = {
+  key: "campaign",
+  places: figures.breakdowns.campaign.rows.flatMap((row, place) => (row.aside ? [place] : [])),
+};
 const everybody = Uint32Array.from({ length: size }, (_, row) => row);
 let selected = everybody;
 let counts = new Map();
@@ -40,11 +43,18 @@ function count(key, among) {
   for (let at = 0; at < among.length; at++) bySet[codes[among[at]]]++;
   const { rows, ordered } = figures.breakdowns[key];
   const totals = new Uint32Array(rows.length);
-  for (let code = 1; code < sets.length; code++) if (bySet[code]) for (const place of sets[code]) totals[place] += bySet[code];
-  return { key, ordered, base: among.length - bySet[0], rows: rows.map((row, place) => ({ ...row, place, count: totals[place] })) };
+  for (let code = 1; code < sets.length; code++)
+    if (bySet[code]) for (const place of sets[code]) totals[place] += bySet[code];
+  return {
+    key,
+    ordered,
+    base: among.length - bySet[0],
+    rows: rows.map((row, place) => ({ ...row, place, count: totals[place] })),
+  };
 }
 
-const labelsOf = (key, row) => columns[key].sets[columns[key].codes[row]].map((place) => figures.breakdowns[key].rows[place]);
+const labelsOf = (key, row) =>
+  columns[key].sets[columns[key].codes[row]].map((place) => figures.breakdowns[key].rows[place]);
 const activeCuts = () => [...filters.values(), ...(byId("without")?.checked ? [outsideCampaigns] : [])];
 
 /** The responses that a number stands for. `rarest` names scores to sort by; a campaign's leave only its additions. */
@@ -55,14 +65,23 @@ function responsesOf({ cuts, rarest, order, unfiltered }) {
   return (order ? rows.slice() : rows.filter(score)).sort((a, b) => score(b) - score(a) || a - b);
 }
 
-const VARIABLE_NAMES = { type: "Type", country: "Country", language: "Language", day: "Sent", themes: "Theme", state: "Has an answer that is" };
+const VARIABLE_NAMES = {
+  type: "Type",
+  country: "Country",
+  language: "Language",
+  day: "Sent",
+  themes: "Theme",
+  state: "Has an answer that is",
+};
 
 function describeCut({ key, places }) {
   const [order, part] = key.split(".");
   const name = VARIABLE_NAMES[key] ?? `${numbered(order)}${part ? ` ${part.replace("entities", "names")}` : ""}`;
   if (!places) return part ? `Read for ${name}` : `Answered ${name}`;
   const { rows } = figures.breakdowns[key];
-  const labels = places.map((place) => (key === "campaign" && !rows[place].aside ? campaignName(rows[place].label) : rows[place].label));
+  const labels = places.map((place) =>
+    key === "campaign" && !rows[place].aside ? campaignName(rows[place].label) : rows[place].label,
+  );
   if (key === "campaign") return labels.length > 1 ? "In a campaign" : labels[0];
   if (key === "day" && labels.length > 1) return `Sent ${period(labels[0], labels.at(-1))}`;
   const left = rows.filter((row, place) => !row.aside && !places.includes(place));
@@ -72,7 +91,10 @@ function describeCut({ key, places }) {
 const source = {
   async load() {
     await Promise.all([
-      ...Object.entries(data.columns).map(async ([key, column]) => (columns[key] = { sets: await inflate(column.sets).json(), codes: await inflateNumbers(column) })),
+      ...Object.entries(data.columns).map(
+        async ([key, column]) =>
+          (columns[key] = { sets: await inflate(column.sets).json(), codes: await inflateNumbers(column) }),
+      ),
       ...Object.entries(data.rarity).map(async ([key, scores]) => (rarity[key] = await inflateNumbers(scores))),
     ]);
     setUpFilters();
@@ -85,7 +107,8 @@ const source = {
   },
   total: () => selected.length,
   senders: () => selected.length - narrow(selected, [outsideCampaigns]).length,
-  includes: (quote) => selected[d3.bisectLeft(selected, data.quoted[quote.feedback_id])] === data.quoted[quote.feedback_id],
+  includes: (quote) =>
+    selected[d3.bisectLeft(selected, data.quoted[quote.feedback_id])] === data.quoted[quote.feedback_id],
   breakdown(key, within) {
     if (within) return count(key, narrow(selected, within));
     if (!counts.has(key)) counts.set(key, count(key, selected));

@@ -10,19 +10,38 @@ function drawn(node, draw) {
 
 function layOut() {
   const compares = source.differences && (hasNames("type") || hasNames("country"));
-  const questions = figures.sections.map((section) => drawn(h("section.question", { id: `q${section.items[0].order}` }), () => questionSection(section)));
+  const questions = figures.sections.map((section) =>
+    drawn(h("section.question", { id: `q${section.items[0].order}` }), () => questionSection(section)),
+  );
   const chapters = present([
     { id: "findings", title: "In short", body: drawn(h("div"), inShort) },
-    ["type", "country", "language", "day"].some(hasNames) && { id: "who", title: "Who answered", body: drawn(h("div"), whoAnswered) },
+    ["type", "country", "language", "day"].some(hasNames) && {
+      id: "who",
+      title: "Who answered",
+      body: drawn(h("div"), whoAnswered),
+    },
     hasNames("themes") && { id: "themes", title: "Main themes", body: drawn(h("div"), mainThemes) },
     figures.campaigns.length > 0 && { id: "campaigns", title: "Campaigns", body: drawn(h("div"), campaignsChapter) },
     compares && { id: "differences", title: "Where groups differ", body: drawn(h("div"), differencesChapter) },
     { id: "questions", title: "Question by question", body: questions },
   ]);
-  fill(byId("chapters"), chapters.map(({ id, title, body }) => h("section.chapter", { id }, h("h2", title), body)));
+  fill(
+    byId("chapters"),
+    chapters.map(({ id, title, body }) => h("section.chapter", { id }, h("h2", title), body)),
+  );
   const link = (id, ...text) => h("a", { href: `#${id}` }, text);
-  const numbers = h("ul", figures.sections.map((section) => h("li", link(`q${section.items[0].order}`, h("b", sectionNumber(section)), ` ${shorten(section.title, 120)}`))));
-  fill(byId("contents"), [...chapters, { id: "method", title: "Method" }].map(({ id, title }) => h("li", link(id, title), id === "questions" && questions.length > 1 && numbers)));
+  const numbers = h(
+    "ul",
+    figures.sections.map((section) =>
+      h("li", link(`q${section.items[0].order}`, h("b", sectionNumber(section)), ` ${shorten(section.title, 120)}`)),
+    ),
+  );
+  fill(
+    byId("contents"),
+    [...chapters, { id: "method", title: "Method" }].map(({ id, title }) =>
+      h("li", link(id, title), id === "questions" && questions.length > 1 && numbers),
+    ),
+  );
 }
 
 function drawWaiting(milliseconds) {
@@ -38,8 +57,12 @@ function drawWaiting(milliseconds) {
 function redraw() {
   source.select();
   const [total, all] = [source.total(), figures.responses.everyone];
-  fill(byId("showing"), total === all ? ["All ", h("b", whole(all))] : [h("b", whole(total)), ` of ${whole(all)}`], all === 1 ? " response" : " responses",
-    byId("without")?.checked && h("span.paper", ", without campaigns"));
+  fill(
+    byId("showing"),
+    total === all ? ["All ", h("b", whole(all))] : [h("b", whole(total)), ` of ${whole(all)}`],
+    all === 1 ? " response" : " responses",
+    byId("without")?.checked && h("span.paper", ", without campaigns"),
+  );
   document.querySelector("main").setAttribute("aria-busy", true);
   waiting = d3.sort(drawings.keys(), (node) => {
     const { top, bottom } = node.getBoundingClientRect();
@@ -52,7 +75,14 @@ function redraw() {
   await source.load();
   layOut();
   redraw();
+  // A link to a question arrives before the question is drawn.
+  if (location.hash) {
+    drawWaiting(Infinity);
+    byId(location.hash.slice(1))?.scrollIntoView();
+  }
   byId("without")?.addEventListener("change", redraw);
   addEventListener("beforeprint", () => drawWaiting(Infinity));
-  new ResizeObserver(([{ target }]) => document.documentElement.style.setProperty("--toolbar", `${target.offsetHeight}px`)).observe(document.querySelector(".toolbar"));
+  new ResizeObserver(([{ target }]) =>
+    document.documentElement.style.setProperty("--toolbar", `${target.offsetHeight}px`),
+  ).observe(document.querySelector(".toolbar"));
 })();

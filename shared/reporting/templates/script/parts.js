@@ -13,11 +13,13 @@ const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s
 const numbered = (order) => `Q${Number(order)}`;
 const shorten = (text, most) => (text.length > most ? `${text.slice(0, most).replace(/\s+\S{0,20}$/, "")} …` : text);
 const longDate = (day) => d3.utcFormat("%-d %B %Y")(new Date(day));
-const period = (first, last) => (first === last ? `on ${longDate(first)}` : `from ${longDate(first)} to ${longDate(last)}`);
+const period = (first, last) =>
+  first === last ? `on ${longDate(first)}` : `from ${longDate(first)} to ${longDate(last)}`;
 const languageNames = new Intl.DisplayNames("en", { type: "language" });
 const known = (language) => (language && language !== "unknown" ? language : null);
 const languageName = (code) => (known(code) ? languageNames.of(code) : "an unknown language");
-const listed = (names, most) => new Intl.ListFormat("en-GB").format(names.length > most ? [...names.slice(0, most), "others"] : names);
+const listed = (names, most, type) =>
+  new Intl.ListFormat("en-GB", { type }).format(names.length > most ? [...names.slice(0, most), "others"] : names);
 const campaignName = (id) => `Campaign ${figures.campaigns.findIndex((campaign) => campaign.id === id) + 1}`;
 
 function share(count, base) {
@@ -36,7 +38,7 @@ function h(name, ...children) {
   if (classes.length) node.className = classes.join(" ");
   const attributes = children[0]?.constructor === Object ? children.shift() : {};
   for (const [key, value] of Object.entries(attributes)) {
-    if (key === "style") Object.assign(node.style, value);
+    if (key === "style") Object.entries(value).forEach((pair) => node.style.setProperty(...pair));
     else if (key.startsWith("on")) node[key] = value;
     else if (value !== null && value !== undefined) node.setAttribute(key, value);
   }
@@ -61,7 +63,13 @@ function number(count, wanted, text = count === null ? "withheld" : whole(count)
 
 function baseNote(base, wanted, ...rest) {
   if (base === null) return note("Withheld to protect a small group.");
-  return note(h("span.base", number(base, wanted)), " answered", base > 0 && base < FEW && h("b", ", too few for shares to mean much"), ". ", rest);
+  return note(
+    h("span.base", number(base, wanted)),
+    " answered",
+    base > 0 && base < FEW && h("b", ", too few for shares to mean much"),
+    ". ",
+    rest,
+  );
 }
 
 // What the reader has opened stays open when the figures are drawn again.
@@ -102,15 +110,23 @@ function excerpt(text, most, mark) {
 function sideBySide({ text, language, translation }, mark, longest = 700) {
   const side = (words, lang, caption) => h("div", caption, h("p.words", { dir: "auto", lang }, words));
   const draw = (most) => [
-    side(excerpt(text, most, mark), known(language), translation && h("p.caption", `Original, in ${languageName(language)}`)),
+    side(
+      excerpt(text, most, mark),
+      known(language),
+      translation && h("p.caption", `Original, in ${languageName(language)}`),
+    ),
     translation && side(excerpt(translation, most, mark), "en", h("p.caption.machine", "Machine translation")),
   ];
   const node = h(translation ? "div.pair" : "div", draw(longest));
   let all = false;
-  const toggle = button("more.screen", () => {
-    fill(node, draw((all = !all) ? Infinity : longest));
-    toggle.textContent = all ? "Show less" : "Read on";
-  }, "Read on");
+  const toggle = button(
+    "more.screen",
+    () => {
+      fill(node, draw((all = !all) ? Infinity : longest));
+      toggle.textContent = all ? "Show less" : "Read on";
+    },
+    "Read on",
+  );
   return [node, Math.max(text.length, translation?.length ?? 0) > longest && toggle];
 }
 
@@ -120,13 +136,20 @@ function quotation(quote, longest) {
   const origin = [
     quote.type,
     quote.country,
+    quote.from_file && "from an attachment",
     quote.in_campaign && "campaign sender",
     foreign && !quote.translation && `in ${languageName(quote.language)}, not translated`,
     source.cite?.(quote),
   ];
-  const inFull = !quote.whole && quote.translation && [
-    h("p.caption.machine", "Machine translation of the whole answer"),
-    sideBySide({ text: quote.translation, language: "en" }, undefined, longest),
-  ];
-  return h("blockquote", sideBySide({ ...quote, translation }, undefined, longest), inFull, h("footer", joined(origin, " · ")));
+  const inFull = !quote.whole &&
+    quote.translation && [
+      h("p.caption.machine", "Machine translation of the whole answer"),
+      sideBySide({ text: quote.translation, language: "en" }, undefined, longest),
+    ];
+  return h(
+    "blockquote",
+    sideBySide({ ...quote, translation }, undefined, longest),
+    inFull,
+    h("footer", joined(origin, " · ")),
+  );
 }

@@ -11,6 +11,11 @@ const source = {
   includes: () => true,
   breakdown(key) {
     const { base, rows, ordered } = figures.breakdowns[key];
-    return { key, ordered, base: chosen(base), rows: rows.map((row, place) => ({ ...row, place, count: chosen(row) })) };
+    return {
+      key,
+      ordered,
+      base: chosen(base),
+      rows: rows.map((row, place) => ({ ...row, place, count: chosen(row) })),
+    };
   },
 };

@@ -15,7 +15,11 @@ function setUpReader() {
   for (const node of document.querySelectorAll("[data-state]")) {
     const { state } = node.dataset;
     const place = figures.breakdowns.state.rows.findIndex((row) => row.label === state);
-    const wanted = { cuts: [{ key: "state", places: [place] }], unfiltered: true, shows: (answer) => answer.state === state };
+    const wanted = {
+      cuts: [{ key: "state", places: [place] }],
+      unfiltered: true,
+      shows: (answer) => answer.state === state,
+    };
     fill(node, number(place + 1, wanted, node.textContent));
   }
 }
@@ -34,14 +38,29 @@ const amongFilters = () => (activeCuts().length ? ` in your selection (${source.
 
 function read(wanted) {
   const rows = responsesOf(wanted);
-  const status = counted(rows.length, "response") + (wanted.unfiltered ? "" : amongFilters()) + (wanted.rarest ? ", the rarest first" : "");
+  const status =
+    counted(rows.length, "response") +
+    (wanted.unfiltered ? "" : amongFilters()) +
+    (wanted.rarest ? ", the rarest first" : "");
   const current = openReader(source.describe(wanted.cuts), status);
-  const narrowing = wanted.cuts.length > 0 && !wanted.shows && !wanted.unfiltered && button("control", () => {
-    byId("reader").close();
-    addFilters(wanted.cuts);
-    byId("filter").focus({ preventScroll: true });
-  }, "Show the report for only these");
-  fill(byId("reader-body"), wanted.order && note(`${numbered(wanted.order)}. ${questionText(wanted.order)}`), narrowing);
+  const narrowing =
+    wanted.cuts.length > 0 &&
+    !wanted.shows &&
+    !wanted.unfiltered &&
+    button(
+      "control",
+      () => {
+        byId("reader").close();
+        addFilters(wanted.cuts);
+        byId("filter").focus({ preventScroll: true });
+      },
+      "Show the report for only these",
+    );
+  fill(
+    byId("reader-body"),
+    wanted.order && note(`${numbered(wanted.order)}. ${questionText(wanted.order)}`),
+    narrowing,
+  );
   const phrase = wanted.cuts.find(({ key, places }) => places && /phrases|entities/.test(key));
   const mark = phrase && marker(patterns(`"${figures.breakdowns[phrase.key].rows[phrase.places[0]].label}"`));
   list(rows, current, wanted.shows ?? relevance(wanted), mark);
@@ -58,7 +77,10 @@ function relevance({ cuts, order }) {
   const theme = cuts.find((cut) => cut.key === "themes");
   if (!theme) return (answer, at) => at === 0;
   const parts = theme.places.flatMap((place) => data.parts[figures.breakdowns.themes.rows[place].label]);
-  return (answer, at, row) => parts.some(([under, label]) => under === answer.order && labelsOf(under, row).some((choice) => choice.label === label));
+  return (answer, at, row) =>
+    parts.some(
+      ([under, label]) => under === answer.order && labelsOf(under, row).some((choice) => choice.label === label),
+    );
 }
 
 function list(rows, current, shows, mark) {
@@ -81,8 +103,17 @@ function list(rows, current, shows, mark) {
 }
 
 function card({ row, id, organisation, answers }, shows, mark) {
-  const given = (key) => labelsOf(key, row).filter((choice) => !choice.aside).map((choice) => choice.label);
-  const who = [organisation, given("type"), given("country"), given("day").map(longDate), given("campaign").map(campaignName)];
+  const given = (key) =>
+    labelsOf(key, row)
+      .filter((choice) => !choice.aside)
+      .map((choice) => choice.label);
+  const who = [
+    organisation,
+    given("type"),
+    given("country"),
+    given("day").map(longDate),
+    given("campaign").map(campaignName),
+  ];
   const shown = answers.filter((answer, at) => shows(answer, at, row));
   const written = (answer) => writtenAnswer(answer, row, mark);
   function everything() {
@@ -93,13 +124,27 @@ function card({ row, id, organisation, answers }, shows, mark) {
       return choices.length > 0 && h("div.answer", asked(order), h("p.words", { dir: "auto" }, choices.join("; ")));
     });
   }
-  return h("article", { tabindex: -1, "data-id": id },
-    h("h3", h("bdi", id), h("span.who", joined(present(who).map((text) => h("bdi", text)), " · "))),
+  return h(
+    "article",
+    { tabindex: -1, "data-id": id },
+    h(
+      "h3",
+      h("bdi", id),
+      h(
+        "span.who",
+        joined(
+          present(who).map((text) => h("bdi", text)),
+          " · ",
+        ),
+      ),
+    ),
     shown.map(written),
-    (items.size > 1 || shown.length === 0) && disclosure(Symbol(), "The whole response", everything));
+    (items.size > 1 || shown.length === 0) && disclosure(Symbol(), "The whole response", everything),
+  );
 }
 
-const asked = (order) => items.size > 1 && h("p.caption", { dir: "auto" }, `${numbered(order)}. ${questionText(order)}`);
+const asked = (order) =>
+  items.size > 1 && h("p.caption", { dir: "auto" }, `${numbered(order)}. ${questionText(order)}`);
 
 function writtenAnswer(answer, row, mark) {
   const { order, text, addition, state, files = [] } = answer;
@@ -108,11 +153,27 @@ function writtenAnswer(answer, row, mark) {
     state === "untranslated" && !answer.translation && `In ${languageName(answer.language)}, not translated`,
     text && labelsOf(order, row).map((theme) => (theme.aside ? theme.label : `Theme: ${theme.label}`)),
   ];
-  const file = (each) => [h("p.caption", "File: ", h("bdi", each.name), each.problem ? `. ${each.problem}` : ". It begins:"), each.text && sideBySide(each, mark)];
-  return h("div.answer", { "data-order": order }, asked(order),
-    addition && h("div.added", h("p.caption", "Added to the campaign's letter"), sideBySide({ ...answer, text: addition, translation: null }, mark)),
-    text && sideBySide(answer, mark), files.map(file),
-    h("p.tags", present(tags).map((tag) => h("span", tag))));
+  const file = (each) => [
+    h("p.caption", "File: ", h("bdi", each.name), each.problem ? `. ${each.problem}` : ". It begins:"),
+    each.text && sideBySide(each, mark),
+  ];
+  return h(
+    "div.answer",
+    { "data-order": order },
+    asked(order),
+    addition &&
+      h(
+        "div.added",
+        h("p.caption", "Added to the campaign's letter"),
+        sideBySide({ ...answer, text: addition, translation: null }, mark),
+      ),
+    text && sideBySide(answer, mark),
+    files.map(file),
+    h(
+      "p.tags",
+      present(tags).map((tag) => h("span", tag)),
+    ),
+  );
 }
 
 function responseLink(row, id, order) {

@@ -8,7 +8,10 @@ const blockOf = (row) => d3.bisectRight(data.starts, row) - 1;
 function block(number) {
   if (!blocks.has(number)) {
     if (blocks.size >= BLOCKS_KEPT) blocks.delete(blocks.keys().next().value);
-    blocks.set(number, parsed.then(() => inflate(byId(`block-${number}`).textContent).json()));
+    blocks.set(
+      number,
+      parsed.then(() => inflate(byId(`block-${number}`).textContent).json()),
+    );
   }
   return blocks.get(number);
 }
@@ -23,11 +26,25 @@ function samples(wanted, most) {
   const node = h("div", { "aria-busy": true });
   const given = (key, row) => labelsOf(key, row).find((choice) => !choice.aside)?.label;
   Promise.all(Array.from(responsesOf(wanted).subarray(0, most), response)).then((responses) => {
-    fill(node, responses.map(({ row, id, answers }) => {
-      const answer = answers.find(wanted.shows ?? ((each) => each.order === wanted.order));
-      const text = (wanted.rarest && answer.addition) || answer.text;
-      return quotation({ ...answer, text, whole: text === answer.text, row, feedback_id: id, type: given("type", row), country: given("country", row) }, 400);
-    }));
+    fill(
+      node,
+      responses.map(({ row, id, answers }) => {
+        const answer = answers.find(wanted.shows ?? ((each) => each.order === wanted.order));
+        const text = (wanted.rarest && answer.addition) || answer.text;
+        return quotation(
+          {
+            ...answer,
+            text,
+            whole: text === answer.text,
+            row,
+            feedback_id: id,
+            type: given("type", row),
+            country: given("country", row),
+          },
+          400,
+        );
+      }),
+    );
     node.removeAttribute("aria-busy");
   });
   return node;
