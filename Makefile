@@ -7,7 +7,7 @@ export AWS_EC2_METADATA_DISABLED := true
 .PHONY: demo test lint setup pin benchmark
 
 demo: .venv/.run
-	$(BIN)/hemicycle analyse examples/synthetic-city-travel.csv --title "Travel in cities (synthetic example)" --out out
+	$(BIN)/hemicycle analyse examples/synthetic-city-travel.csv --title "Travel in the city (synthetic example)" --out out
 
 test: .venv/.all
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup

@@ -11,6 +11,7 @@ from constructs import Construct
 
 from infra.arrivals import Arrivals
 from infra.callback_api import CallbackApi
+from infra.dashboards import DashboardsStack
 from infra.datasets import DatasetsStack
 from infra.functions import Functions
 from infra.machine import Machine
@@ -137,7 +138,9 @@ def add_stacks(app: App) -> None:
         comprehend_topics=context("comprehendTopics") in (True, "true"),
         campaign_size=int(context("campaignSize") or CAMPAIGN_SIZE),
     )
-    FeedbackStack(app, "HemicycleFeedback", storage=StorageStack(app, "HemicycleStorage"), options=options)
+    storage = StorageStack(app, "HemicycleStorage")
+    FeedbackStack(app, "HemicycleFeedback", storage=storage, options=options)
+    DashboardsStack(app, "HemicycleDashboards", network=storage.network, search=storage.search)
     # cdk.json gives an object, and the command line its text.
     publishers = context("publishers") or {}
     DatasetsStack(

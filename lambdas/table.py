@@ -72,8 +72,8 @@ FUNCTIONS = {
         Function("index", "search", 1769, (READ, Needs.SEARCH)),
         Function("verify_index", "search", 3008, (Needs.SEARCH,)),
         Function("report", "report", 3008, (WRITE,)),
-        Function("process_done", "services", 1024, (WRITE,)),
-        Function("process_failed", "services", 512, ()),
+        Function("process_done", "search", 1024, (WRITE, Needs.SEARCH)),
+        Function("process_failed", "search", 512, (Needs.SEARCH,)),
     )
 }
 # No step of the machine: it starts it, and reaches no database.

@@ -16,6 +16,7 @@ from cli.local.mongod import MONGOD
 from cli.local.servers import Server
 from cli.local.workspace import Workspace
 from shared.connectors import documents
+from tests.readable import readable
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "examples/synthetic-city-travel.csv"
@@ -102,10 +103,10 @@ class Command:
                 yield client[documents.DATABASE]
 
     def everything(self, outcome):
-        """All that is stored, and all of the outputs that are text."""
+        """All that is stored, and all of the outputs."""
         with self.database() as database:
             stored = str([list(database[name].find()) for name in database.list_collection_names()])
-        return stored + "".join(path.read_text() for path in outcome.out.iterdir() if path.suffix != ".xlsx")
+        return stored + "".join(map(readable, outcome.out.iterdir()))
 
     @contextmanager
     def up(self):

@@ -47,6 +47,9 @@ class Stack:
                 if not run.record():
                     raise TryAgain("No step could run; the workers' log is in the workspace.")
         watch(record)
+        # With a search server, the last step goes on to index the record that it has closed.
+        while self.servers[-1].program is OPENSEARCH and self.engine.status(execution) == "RUNNING":
+            time.sleep(POLL_SECONDS)
         return record
 
 

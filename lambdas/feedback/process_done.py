@@ -10,3 +10,11 @@ from shared.feedback.monitoring import Run
 @step(None, RunEvent)
 def handler(request: RunEvent, run: Run, app: Application) -> None:
     complete(run, app.store, app.files)
+    index_run(run, app)
+
+
+def index_run(run: Run, app: Application) -> None:
+    if app.settings.search_url:
+        from shared.feedback.run_index import index_runs
+
+        index_runs(run, app.index.client)

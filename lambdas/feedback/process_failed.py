@@ -1,5 +1,6 @@
 """Records the run as failed."""
 
+from lambdas.feedback.process_done import index_run
 from lambdas.step import step
 from shared.application import Application
 from shared.feedback.completion import fail
@@ -10,3 +11,4 @@ from shared.feedback.monitoring import Run
 @step(None, Failure)
 def handler(request: Failure, run: Run, app: Application) -> None:
     fail(run, request.error)
+    index_run(run, app)

@@ -10,7 +10,16 @@ TOPIC_JOBS = "topics-detection-jobs/"
 REPORTS = "reports/"
 
 FROM_IMPORT = ("set-aside.csv", "columns.csv")
-FROM_REPORT = ("answers.jsonl", "answers.xlsx", "report.html", "codebook.csv", "campaigns.csv", "attachments.csv")
+FROM_REPORT = (
+    "answers.jsonl",
+    "answers.xlsx",
+    "report.html",
+    "report-public.html",
+    "summary.docx",
+    "codebook.csv",
+    "campaigns.csv",
+    "attachments.csv",
+)
 
 
 def batches(run_id: str) -> str:

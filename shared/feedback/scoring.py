@@ -6,12 +6,10 @@ from shared.connectors.documents import Document
 from shared.feedback.model import answer_id, feedback_id_of
 from shared.feedback.store import Store
 from shared.feedback.views import Part, ThemeStatus, Views, annotate
-from shared.text.catalogue import DIMENSIONS
+from shared.text.catalogue import DIMENSIONS, SHORTEST_QUOTE_WORDS
 from shared.text.novelty.answers import score_answers
 
 QUOTES = 3
-# A few words are far from everything, without saying anything new.
-SHORTEST_QUOTE_WORDS = 8
 
 
 def score_novelty(views: Views, store: Store) -> None:

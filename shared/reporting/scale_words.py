@@ -69,8 +69,8 @@ def lean(choice: str) -> float | None:
     for wording, value in FIXED.items():
         if wording.fullmatch(text):
             return value
-    if (value := _composed(re.findall(r"[\w']+", text))) is not None:
-        return value
+    if (composed := _composed(re.findall(r"[\w']+", text))) is not None:
+        return composed
     qualified = YES_OR_NO.fullmatch(text)
     return (1.5 if FOR.fullmatch(qualified[1]) else -1.5) if qualified else None
 

@@ -35,7 +35,7 @@ class Variable:
     def having(self, places: Collection[int]) -> Mask:
         """The responses with any of these choices."""
         wanted = set(places)
-        return np.array([not wanted.isdisjoint(chosen) for chosen in self.sets])[self.codes]
+        return np.array([not wanted.isdisjoint(chosen) for chosen in self.sets], dtype=bool).take(self.codes)
 
     def count(self, among: Mask | None = None) -> tuple[list[int], int]:
         """The responses with each choice, and those that answered."""

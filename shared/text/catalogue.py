@@ -32,6 +32,8 @@ SPACY_VERSION = "3.8.0"
 
 # The fewest senders of a campaign, unless a setting says otherwise.
 CAMPAIGN_SIZE = 10
+# A few words are far from everything, without saying anything new.
+SHORTEST_QUOTE_WORDS = 8
 
 SENTIMENT = "sentiment-1"
 

@@ -2,7 +2,6 @@
 
 import random
 import re
-import zipfile
 from hashlib import md5
 
 import pytest
@@ -10,6 +9,7 @@ import requests
 
 from shared.feedback import keys
 from tests.command import EXAMPLE, read_table, write_table
+from tests.readable import readable
 
 DORIS_FIELDS = """_id attachment_english_text_filepath attachment_english_text_kw attachment_english_text_t
 attachment_language_code attachment_name attachment_original_filepath attachment_original_text attachment_topics
@@ -204,11 +204,7 @@ def test_a_real_consultation_is_analysed_whole_and_leaks_no_name(public_data, he
     outcome = hemicycle.analyse(public_data / "consultations/ai-white-paper/contributions.csv", "--index")
     assert (outcome.status, len(outcome.answers), len(outcome.texts)) == (0, 51_378, 6_691)
     for path in outcome.out.iterdir():
-        content = path.read_bytes()
-        if path.suffix == ".xlsx":
-            with zipfile.ZipFile(path) as book:
-                content = b"".join(map(book.read, book.namelist()))
-        assert not re.search(rb"(sur|first)name0", content.lower()), path.name
+        assert not re.search("(sur|first)name0", readable(path).lower()), path.name
     with hemicycle.up() as (_, search):
         counts = [
             requests.get(f"{search}/feedbacks/_count?q={query}", timeout=60).json()["count"]

@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from tests.command import read_table, write_table
+from tests.readable import readable
 from tests.sample_files import docx, pdf
 from tests.standins.etranslation import ETranslation, translation_of
 
@@ -69,7 +70,7 @@ def test_files_are_read_masked_and_translated_and_bad_ones_stop_nothing(hemicycl
     assert pointer["attachment_english_text_t"] == paper["attachment_english_text_t"]
     assert pointer["themes"][0] == answers["c_R3_001"]["themes"][0] != answers["c_R5_001"]["themes"][0]
     for path in outcome.out.iterdir():
-        assert not any(word in path.read_bytes() for word in (b"Testlast", b"Hiddenorg", b"Outside the folder"))
+        assert not any(word in readable(path) for word in ("Testlast", "Hiddenorg", "Outside the folder"))
 
     files = stored_files(hemicycle)
     assert {name.partition("/")[0] for name in files} == {"UploadedFiles", "ExtractedFiles", "TranslatedFiles"}

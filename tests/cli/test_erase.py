@@ -2,10 +2,10 @@
 
 import re
 import time
-import zipfile
 
 from tests.command import read_records, write_table
 from tests.letters import AIR, FARES, LANES, TREES
+from tests.readable import readable
 from tests.sample_files import docx
 
 THEIRS = re.compile(rb"quokka|zqxjv|wombat", re.I)
@@ -22,9 +22,8 @@ def traces(*folders):
     found = []
     for path in (path for folder in folders for path in folder.rglob("*")):
         content = path.read_bytes() if path.is_file() else b""
-        if content.startswith(b"PK"):
-            with zipfile.ZipFile(path) as archive:
-                content = b"".join(map(archive.read, archive.namelist()))
+        if path.suffix in (".html", ".xlsx", ".docx"):
+            content = readable(path).encode()
         if THEIRS.search(path.name.encode() + content):
             found.append(str(path.relative_to(folders[0].parent)))
     return found

@@ -1,7 +1,6 @@
 """Planted details through the real command."""
 
 import re
-from zipfile import ZipFile
 
 from shared.feedback.attachments import layout
 from tests.command import write_table
@@ -65,8 +64,6 @@ def test_planted_details_reach_no_store_output_log_or_translator(hemicycle, tmp_
     assert (outcome.status, outcome.run["attachments"]["read"]) == (0, 2), outcome.stderr
 
     places = {"stores": hemicycle.everything(outcome), "log": outcome.stderr, "sent": str(translator.documents)}
-    with ZipFile(outcome.out / "answers.xlsx") as workbook:
-        places |= {name: workbook.read(name).decode(errors="ignore") for name in workbook.namelist()}
     for path in filter(lambda path: path.is_file(), hemicycle.home.rglob("*")):
         original = layout.UPLOADED in path.parts
         places[str(path)] = str(path) + ("" if original else path.read_bytes().decode(errors="ignore"))

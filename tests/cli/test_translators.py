@@ -75,9 +75,7 @@ def test_an_answer_that_came_with_a_translation_is_not_sent(hemicycle, tmp_path)
 def test_the_local_model_translates_quotes_by_default_and_everything_on_request(hemicycle, german):
     quotes = hemicycle.analyse(german, *SMALL_MODEL)
     assert {answer["translation_status"] for answer in quotes.answers} == {"untranslated"}
-    assert re.search(
-        r'<p lang="en">We need more[^<]*</p><cite>Machine translation', (quotes.out / "report.html").read_text()
-    )
+    assert '"translation":"We need more' in (quotes.out / "report.html").read_text()
     everything = hemicycle.analyse(german, *SMALL_MODEL, "--translate", "all")
     assert "We need more" in everything.answers[2]["freetext_answer_english_t"]
     assert all(answer["freetext_key_phrases"] is not None for answer in everything.answers)

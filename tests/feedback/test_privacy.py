@@ -124,6 +124,7 @@ def test_the_respondents_name_is_masked_in_any_spelling(names, text, masked):
         ("Lina Testlast", "Für Linux."),
         ("", "This is Angela Merkel's legacy."),
         ("", "Thank you, Ursula von der Leyen!"),
+        ("", "My name is not important, and my name is on the list."),
         ("", "Who is to blame? Angela Merkel"),
         ("", "Take into account 2016/679, which could reach 1250000 households."),
     ],
@@ -256,3 +257,8 @@ def test_a_repeated_extraction_deletes_a_mask_that_was_left_behind(store, files)
 
 def test_two_phone_numbers_with_a_slash_between_them_are_both_masked():
     assert Mask([])("On 0470 12 34 56/0471 65 43 21.") == "On [phone]/[phone]."
+
+
+@pytest.mark.parametrize("name", ["maria testlast", "t.f. testlast", "maria Testlast", "testfirst testlast", "maria"])
+def test_a_name_typed_in_lower_case_is_masked_where_it_is_announced(name):
+    assert Mask([])(f"My name is {name}, and I object.") == "My name is [name], and I object."

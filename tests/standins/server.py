@@ -4,16 +4,18 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 class StandIn:
-    """A loopback server whose `answer(path, headers, body)` gives a status and a JSON value."""
+    """A loopback server whose `answer(path, headers, body)` gives a status and a JSON value, or bytes."""
+
+    parse = staticmethod(json.loads)
 
     def __enter__(self):
         standin = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
-                body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                body = standin.parse(self.rfile.read(int(self.headers["Content-Length"])))
                 status, value = standin.answer(self.path, self.headers, body)
-                content = json.dumps(value).encode()
+                content = value if isinstance(value, bytes) else json.dumps(value).encode()
                 self.send_response(status)
                 self.send_header("Content-Length", str(len(content)))
                 self.end_headers()

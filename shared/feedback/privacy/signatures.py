@@ -52,6 +52,7 @@ CUE = re.compile(
 )
 NAME = re.compile(PERSON)
 LOWER_CASE_NAME = re.compile(r"(\w{2,20})(?: \w{2,30})?(?=[.\s]{0,9}\Z)")
+TYPED_NAME = re.compile(r"([\w.]{2,20}?)(?: (?!and )[\w'-]{1,30}){0,2}?(?=,|\.(?!\w| [a-z])| and |\n|\Z)")
 LOWER_CASE_SURNAME = re.compile(r" [a-z]{3,20}(?=[,\r\n]|\Z)")
 QUOTES = '"”“»«’‘'
 FULL_STOP = rf"[.!?…;][{QUOTES})]{{0,2}}"
@@ -109,6 +110,10 @@ def _is_a_cue(name: str) -> bool:
 
 def _name_after(cue: re.Match[str], text: str) -> re.Match[str] | None:
     name = NAME.match(text, cue.end())
+    if not name and cue["introduction"] and cue["gap"] == " ":
+        name = TYPED_NAME.match(text, cue.end())
+        whole = name and " " in name[0] and not any(map(is_ordinary, name[0].split()[:1]))
+        return name if name and (whole or is_given_name(name[1])) and not is_function_word(name[1]) else None
     if not name:
         name = LOWER_CASE_NAME.match(text, cue.end()) if cue["closing"] or cue["farewell"] else None
         return name if name and is_given_name(name[1]) and not is_ordinary(name[1]) else None
