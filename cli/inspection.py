@@ -42,6 +42,7 @@ def runs(options: Namespace) -> int:
         from shared.connectors.documents import connect
         from shared.feedback.monitoring import WHOLE_RUN, close_abandoned
         from shared.feedback.store import Store
+        from shared.runs import RUNS
 
         mongod.wait()
         database = connect(mongod.url)
@@ -50,7 +51,12 @@ def runs(options: Namespace) -> int:
             with workspace.idle() as idle:
                 if idle:
                     close_abandoned(store)
-            records = list(store.monitoring.find({"type": WHOLE_RUN}, {"progress": 0}, sort=[("run_start_date", 1)]))
+            for kind in RUNS:
+                with workspace.idle(kind.machine) as idle:
+                    if idle:
+                        close_abandoned(store, kind)
+            whole = {"type": {"$in": [WHOLE_RUN, *(kind.kind for kind in RUNS)]}}
+            records = list(store.monitoring.find(whole, {"progress": 0}, sort=[("run_start_date", 1)]))
     if not options.json:
         print(f"{'run':23} {'result':12} {'read':>8} {'set aside':>9} {'new answers':>11}  consultation or error")
     for record in records:
@@ -67,10 +73,10 @@ def _line(record: dict[str, object]) -> str:
         if isinstance(consultations, list)
         else ""
     )
-    return (
-        f"{record['run_id']:23} {record['result']:12} {record.get('responses_read', 0):8,}"
-        f" {record.get('responses_set_aside', 0):9,} {record['number_items']:11,}  {about}"
-    )
+    machine = f"({record['machine']}) " if "machine" in record else ""
+    read, set_aside = (record.get(name, record.get(f"responses_{name}", 0)) for name in ("read", "set_aside"))
+    counts = f"{read:8,} {set_aside:9,} {record['number_items']:11,}"
+    return f"{record['run_id']:23} {record['result']:12} {counts}  {machine}{about}"
 
 
 def doctor(options: Namespace) -> int:

@@ -19,13 +19,13 @@ Handler = Callable[[dict[str, Any], object], Any]
 log = logging.getLogger(__name__)
 
 
-def step(name: str | None, model: type[Request]) -> Callable[[Work[Request]], Handler]:
+def step(name: str | None, model: type[Request], kind: type[Run] = Run) -> Callable[[Work[Request]], Handler]:
     """Validates the event, and records progress under `name` once the work is done."""
 
     def decorate(work: Work[Request]) -> Handler:
         def handler(event: dict[str, Any], context: object) -> Any:
             request, app = model.model_validate(event), application()
-            run = Run(app.store, request.run_id)
+            run = kind(app.store, request.run_id)
             try:
                 result = work(request, run, app)
             except Exception as error:

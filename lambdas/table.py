@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from lambdas.machines import MACHINE_FUNCTIONS
 from shared.building.layout import BATCHES, DUMP, FIXD, LOCAL, PKGD, PROFILES, PUBLISHED, RAWD, RECIPES, RIPD
 
 
@@ -108,3 +109,4 @@ DATASET_FUNCTIONS = {
     )
 }
 MODULES = {name: row.module for table in (FUNCTIONS, DATASET_FUNCTIONS) for name, row in table.items()}
+MODULES |= {name: row.module for name, row in MACHINE_FUNCTIONS.items()}

@@ -74,6 +74,10 @@ class Application:
         return open_store(self.settings.datasets_store)
 
     @cached_property
+    def research_files(self) -> Files:
+        return open_store(self.settings.research_store)
+
+    @cached_property
     def models(self) -> Files:
         return open_store(self.settings.models_store)
 

@@ -26,6 +26,9 @@ class Settings(BaseModel):
     search_url: str = ""
     search_signed: bool = False
     workflow_url: str = ""
+    research_store: str = ""
+    graph_url: str = ""
+    graph_secret: str = ""
 
     analyser: Literal["local", "comprehend"] = "local"
     # The role that Comprehend's topic job reads and writes with. With none, attachments get Hemicycle's own topics.

@@ -19,6 +19,7 @@ from statemachines import definition_path
 
 if TYPE_CHECKING:
     from cli.local.engine import Engine
+    from shared.feedback.monitoring import Run
     from shared.feedback.store import Store
 
 POLL_SECONDS = 0.05
@@ -31,11 +32,15 @@ class Stack:
     servers: list[Server]
 
     def run(self, run_id: str, given: Mapping[str, Any], watch: Callable[[dict[str, Any]], None]) -> dict[str, Any]:
-        """Runs the feedback machine, shows `watch` its record as it goes, and returns the finished record."""
-        from shared.feedback.monitoring import Result, Run
+        from shared.feedback.monitoring import Run
 
-        run = Run(self.store, run_id)
-        execution = self.engine.start(definition_path("feedback").read_text(), run_id, given)
+        return self.execute(Run(self.store, run_id), given, watch)
+
+    def execute(self, run: "Run", given: Mapping[str, Any], watch: Callable[[dict[str, Any]], None]) -> dict[str, Any]:
+        """Runs a machine, shows `watch` its record as it goes, and returns the finished record."""
+        from shared.feedback.monitoring import Result
+
+        execution = self.engine.start(definition_path(run.machine).read_text(), run.id, given)
         while (record := run.record()).get("result", Result.RUNNING) == Result.RUNNING:
             watch(record)
             time.sleep(POLL_SECONDS)

@@ -37,6 +37,10 @@ class Workspace:
         return self.home / "datasets"
 
     @property
+    def research(self) -> Path:
+        return self.home / "research"
+
+    @property
     def logs(self) -> Path:
         return self.home / "logs"
 
@@ -52,18 +56,18 @@ class Workspace:
             raise BadInput(f"The workspace {self.home} cannot be made: {error.strerror}.") from None
 
     @contextmanager
-    def running(self, on_wait: Callable[[], None]) -> Iterator[None]:
-        """One run at a time. The system frees the lock if its holder is killed."""
-        with (self.locks / "run").open("w") as lock:
+    def running(self, on_wait: Callable[[], None], name: str = "run") -> Iterator[None]:
+        """One run of a machine at a time. The system frees the lock if its holder is killed."""
+        with (self.locks / name).open("w") as lock:
             if not try_lock(lock, fcntl.LOCK_EX):
                 on_wait()
                 fcntl.flock(lock, fcntl.LOCK_EX)
             yield
 
     @contextmanager
-    def idle(self) -> Iterator[bool]:
+    def idle(self, name: str = "run") -> Iterator[bool]:
         """Whether no run is under way. If none is, none starts until the block ends."""
-        with (self.locks / "run").open("w") as lock:
+        with (self.locks / name).open("w") as lock:
             yield try_lock(lock, fcntl.LOCK_EX)
 
 

@@ -58,18 +58,22 @@ def now() -> datetime:
 
 
 class Run:
+    """Another machine's subclass names a type of record and a lease of its own, so that neither disturbs the other."""
+
+    machine, kind, lease = "feedback", WHOLE_RUN, "lease"
+
     def __init__(self, store: Store, run_id: str) -> None:
         self.store = store
         self.id = run_id
-        self.key = {"_id": f"{run_id}:{WHOLE_RUN}"}
+        self.key = {"_id": f"{run_id}:{self.kind}"}
 
     def open(self, given: Any) -> None:
         """Raises Busy while another run holds the lease."""
-        done = {"type": WHOLE_RUN, "result": {"$in": [Result.SUCCEEDED, Result.PARTIAL]}}
+        done = {"type": self.kind, "result": {"$in": [Result.SUCCEEDED, Result.PARTIAL]}}
         last = self.store.monitoring.find_one(done, sort=[("run_start_date", -1)])
         record = {
             "run_id": self.id,
-            "type": WHOLE_RUN,
+            "type": self.kind,
             "input": given,
             "upload_start_date": last["upload_end_date"] if last else EARLIEST,
             "run_start_date": now(),
@@ -79,7 +83,7 @@ class Run:
         state = {"result": Result.RUNNING, "upload_end_date": now(), "run_end_date": None}
         self.store.monitoring.update_one(self.key, {"$setOnInsert": record, "$set": state}, upsert=True)
         self.store.check_format()
-        free = {"_id": "lease", "$or": [{"run_id": self.id}, {"expires": {"$lt": now()}}]}
+        free = {"_id": self.lease, "$or": [{"run_id": self.id}, {"expires": {"$lt": now()}}]}
         try:
             holder = self.store.control.find_one_and_update(
                 free, {"$set": {"run_id": self.id, "expires": now() + LEASE}}, upsert=True
@@ -87,7 +91,7 @@ class Run:
         except DuplicateKeyError:
             raise Busy("Another run is under way.") from None
         if holder and holder["run_id"] != self.id:
-            Run(self.store, holder["run_id"]).close(Result.INTERRUPTED)
+            type(self)(self.store, holder["run_id"]).close(Result.INTERRUPTED)
 
     def record(self) -> Document:
         return self.store.monitoring.find_one(self.key) or {}
@@ -126,7 +130,7 @@ class Run:
         if batch is not None:
             change["$addToSet"] = {f"progress.{step}.done": batch}
         self.store.monitoring.update_one(self.key, change)
-        self.store.control.update_one({"_id": "lease", "run_id": self.id}, {"$set": {"expires": now() + LEASE}})
+        self.store.control.update_one({"_id": self.lease, "run_id": self.id}, {"$set": {"expires": now() + LEASE}})
 
     def close(self, result: Result, error: Document | None = None) -> None:
         """Completes the record, adds DORIS's record for each question type, and gives up the lease."""
@@ -140,24 +144,25 @@ class Run:
                 {"_id": f"{self.id}:{kind}", "type": kind, "number_items": items[kind], **shared} for kind in items
             ]
             documents.put(self.store.monitoring, by_type)
-            imports = record.get("imports", [])
-            counts = {
-                f"responses_{name}": sum(row[name] for row in imports) for name in ("read", "analysed", "set_aside")
-            }
-            self.note(**shared, **counts, number_items=sum(items.values()), error=error, seconds=_seconds(record))
-        self.store.control.delete_one({"_id": "lease", "run_id": self.id})
+            self.note(**shared, **self.totals(record), error=error)
+        self.store.control.delete_one({"_id": self.lease, "run_id": self.id})
+
+    def totals(self, record: Document) -> Document:
+        imports, taken = record.get("imports", []), seconds(record)
+        counts = {f"responses_{name}": sum(row[name] for row in imports) for name in ("read", "analysed", "set_aside")}
+        items = sum(record.get("items", {}).values())
+        return counts | {"number_items": items, "seconds": {step: taken.get(step, 0.0) for step in STEPS}}
 
 
-def close_abandoned(store: Store) -> None:
+def close_abandoned(store: Store, run: type[Run] = Run) -> None:
     """For a caller that knows that no run is alive."""
-    for record in list(store.monitoring.find({"type": WHOLE_RUN, "result": Result.RUNNING})):
-        Run(store, record["run_id"]).close(Result.INTERRUPTED)
-    store.control.delete_one({"_id": "lease"})
+    for record in list(store.monitoring.find({"type": run.kind, "result": Result.RUNNING})):
+        run(store, record["run_id"]).close(Result.INTERRUPTED)
+    store.control.delete_one({"_id": run.lease})
 
 
-def _seconds(record: Document) -> dict[str, float]:
+def seconds(record: Document) -> dict[str, float]:
     """A step lasts from the end of the one before it, so that the engine's own time is counted too."""
     ends = sorted((row["ended"], step) for step, row in record.get("progress", {}).items() if "ended" in row)
     spans = pairwise([(record["run_start_date"], ""), *ends])
-    taken = {step: round((end - start).total_seconds(), 3) for (start, _), (end, step) in spans}
-    return {step: taken.get(step, 0.0) for step in STEPS}
+    return {step: round((end - start).total_seconds(), 3) for (start, _), (end, step) in spans}

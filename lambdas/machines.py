@@ -1,0 +1,43 @@
+"""The functions of the research and copy machines. Importing this imports no handler."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Reach(Enum):
+    """What a function may reach besides the database. The files are those of the research bucket."""
+
+    READ = auto()
+    WRITE = auto()
+    SEARCH = auto()
+    GRAPH = auto()
+    TRANSLATOR = auto()
+    SOURCE_KEYS = auto()
+    CLUSTERS = auto()
+
+
+@dataclass(frozen=True)
+class MachineFunction:
+    """The module `lambdas/<machine>/<step>.py`, and the placeholder `${<machine>_<step>}` in the definition."""
+
+    machine: str
+    step: str
+    bundle: str
+    memory: int
+    needs: tuple[Reach, ...] = ()
+    timeout: int = 900
+
+    @property
+    def name(self) -> str:
+        return f"{self.machine}_{self.step}"
+
+    @property
+    def module(self) -> str:
+        return f"lambdas.{self.machine}.{self.step}"
+
+
+RESEARCH: tuple[MachineFunction, ...] = ()
+
+COPY: tuple[MachineFunction, ...] = ()
+
+MACHINE_FUNCTIONS = {row.name: row for row in (*RESEARCH, *COPY)}
