@@ -15,11 +15,11 @@ from cli.terminal import say
 from shared.datasets.records import Record, Records, read_records
 from shared.datasets.tables import Table
 from shared.errors import BadInput
+from shared.research.novelty import DECIMALS
 from shared.text.novelty.index import MOST_ROWS
 from shared.text.novelty.records import Novelty
 from shared.text.novelty.shards import cut, shard_size
 
-DECIMALS = 4
 NO_DATE, NO_TEXT = "no readable date", "no text"
 
 

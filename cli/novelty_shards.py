@@ -1,11 +1,10 @@
 """Scoring shards in worker processes, which share nothing but the files in one folder."""
 
 import os
-import pickle
 import signal
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from multiprocessing import active_children, get_context, parent_process
@@ -13,17 +12,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
-import numpy as np
-
 from cli.local.workers import ONE_THREAD
+from shared.connectors.files import Folder
 from shared.errors import TryAgain
-from shared.text.arrays import Ints, Keys
-from shared.text.novelty.index import Index, merge
+from shared.research.novelty import Shards
 from shared.text.novelty.records import Novelty, Shard
-from shared.text.novelty.shards import METHODS
 
 T = TypeVar("T")
-KEYS, LENGTHS = "index.keys", "lengths.npy"
 
 
 def score_shards(
@@ -31,42 +26,22 @@ def score_shards(
 ) -> Generator[Novelty]:
     """In the order of the rows. `progress` is told a step's name, and how many of how many shards are done."""
     with TemporaryDirectory(prefix="hemicycle-") as scratch, _pool(workers) as pool:
-        folder, started = Path(scratch), []
-        paths: list[Path] = []
+        stored = Shards(Folder(Path(scratch)), "", method)
+        started: dict[int, Future[None]] = {}
 
         def each(step: str, results: Iterable[T]) -> Iterator[T]:
             for done, result in enumerate(results, 1):
-                progress(step, done, len(paths))
+                progress(step, done, len(started))
                 yield result
 
         for shard in shards:
-            paths.append(path := folder / f"{shard.first}.shard")
-            path.write_bytes(pickle.dumps(shard))
-            started.append(pool.submit(_index, method, path))
-        np.save(folder / LENGTHS, np.vstack(list(each("Index", (future.result() for future in started)))))
-        with (folder / KEYS).open("wb") as file:
-            for keys in merge([_mapped(path.with_suffix(".keys")) for path in paths]):
-                file.write(keys.data)
-        for path in paths:
-            path.with_suffix(".keys").unlink()
-        for scores in each("Novelty", pool.map(_score, [method] * len(paths), paths)):
+            stored.store(shard)
+            started[shard.first] = pool.submit(stored.index, shard.first)
+        list(each("Index", (future.result() for future in started.values())))
+        stored.join(list(started))
+        stored.files.delete(f"{first}.{kind}" for first in started for kind in ("shard", "keys"))
+        for scores in each("Novelty", pool.map(stored.score, started)):
             yield from scores
-
-
-def _index(method: str, path: Path) -> Ints:
-    index, kept = METHODS[method].index(pickle.loads(path.read_bytes()))
-    path.write_bytes(pickle.dumps(kept))
-    path.with_suffix(".keys").write_bytes(index.keys.data)
-    return index.lengths
-
-
-def _score(method: str, path: Path) -> list[Novelty]:
-    index = Index(_mapped(path.with_name(KEYS)), np.load(path.with_name(LENGTHS)))
-    return METHODS[method].score(pickle.loads(path.read_bytes()), index)
-
-
-def _mapped(path: Path) -> Keys:
-    return np.asarray(np.memmap(path, np.uint64, "r")) if path.stat().st_size else np.empty(0, np.uint64)
 
 
 @contextmanager

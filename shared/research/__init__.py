@@ -1,0 +1,1 @@
+"""Research intelligence: sources, tier 1, the graph and the indices."""
