@@ -1,0 +1,1 @@
+"""Harvests of the sources that have an API."""
