@@ -1,0 +1,1 @@
+"""Affiliation strings matched to the organisations of ROR."""
