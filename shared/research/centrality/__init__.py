@@ -1,0 +1,1 @@
+"""Measures of a node's place in the graph."""

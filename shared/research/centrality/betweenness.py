@@ -1,0 +1,97 @@
+"""Betweenness over shortest paths of at most three edges: undirected, unweighted and not normalised.
+
+Two things make it quick. A leaf lies inside no path, so leaves are only counted at the node that they hang from. And
+each pair of nodes is visited once, from the earlier of the two, for a block of such sources at a time.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from shared.text.arrays import Floats, Ints
+
+# Sources in a block. Wider blocks reach more nodes that most of their sources do not, and leave the processor's cache.
+WIDTH = 32
+# A source costs at most two passes over the edges. This many edge visits take a core about ten seconds.
+SHARD_VISITS = 2_000_000_000
+
+
+@dataclass(frozen=True)
+class Core:
+    """A graph without its leaves. `nodes` are the numbers in the whole graph, and `leaves` how many hang from each."""
+
+    nodes: Ints
+    leaves: Floats
+    links: sparse.csr_array
+
+    @classmethod
+    def of(cls, edges: Ints, count: int) -> Self:
+        """Direction, loops and repeats of an edge are ignored."""
+        first, second = edges[edges[:, 0] != edges[:, 1]].T
+        links = sparse.csr_array((np.ones(len(first)), (first, second)), shape=(count, count))
+        links = (links + links.T).sign()
+        degrees = links.sum(axis=1)
+        nodes = np.flatnonzero(degrees > 1)
+        # A path of three edges joins the two sides of a bipartite graph, such as projects and all else. With one side
+        # first, the other has no such path left to count. The sides are the components of the graph's double cover.
+        _, parts = connected_components(sparse.block_array([[None, links], [links, None]]), directed=False)
+        nodes = nodes[np.argsort((parts[:count] > parts[count:])[nodes], kind="stable")]
+        return cls(nodes, (links @ (degrees == 1))[nodes], links[nodes][:, nodes])
+
+    def shards(self, visits: int = SHARD_VISITS) -> list[range]:
+        size = WIDTH * max(1, visits // (WIDTH * max(1, self.links.nnz)))
+        return [range(start, min(start + size, len(self.nodes))) for start in range(0, len(self.nodes), size)]
+
+    def share(self, sources: range) -> Floats:
+        """What these sources add to each node of the core. The shares of all shards add up to the betweenness."""
+        values = np.zeros(len(self.nodes))
+        for start in sources[::WIDTH]:
+            self._add_block(start, min(start + WIDTH, sources.stop), values)
+        return values
+
+    def _add_block(self, start: int, stop: int, values: Floats) -> None:
+        """Dense arrays have a row for each node reached, and a column for each source."""
+        block, leaves = self.links[start:stop], self.leaves[start:stop]
+        near = self._reached(block)
+        first = block[:, near].T.toarray(order="C")
+        steps = self.links[near]
+        middle = self._reached(steps)
+        steps = steps[:, middle].T
+        second = steps @ first
+        self._drop_closer(second, middle, start, stop)
+        at_two = second > 0
+
+        # A source lies between each of its leaves and all else within two edges of it.
+        within_two = block @ (1 + self.leaves) + at_two.sum(axis=0)
+        values[start:stop] += leaves * (within_two + (leaves - 1) / 2)
+
+        # A path of two edges can take a leaf at either end. It is met from both ends, so each takes its own and a half.
+        owed = np.divide(leaves + 0.5, second, out=np.zeros_like(second), where=at_two)
+
+        onward = self.links[middle]
+        far = self._reached(onward)
+        far = far[far >= start]
+        onward = onward[:, far]
+        third = onward.T @ second
+        self._drop_closer(third, far, start, stop)
+        _, in_far, in_middle = np.intersect1d(far, middle, assume_unique=True, return_indices=True)
+        third[in_far] *= ~at_two[in_middle]
+        np.divide(1, third, out=third, where=third > 0)
+        # Pairs within the block are met from both ends.
+        third[far < stop] /= 2
+        beyond = onward @ third
+        beyond *= at_two
+        values[middle] += np.einsum("ij,ij->i", second, beyond)
+        values[near] += np.einsum("ij,ij->i", first, steps.T @ (owed + beyond))
+
+    def _reached(self, rows: sparse.csr_array) -> Ints:
+        return np.flatnonzero(np.bincount(rows.indices))
+
+    def _drop_closer(self, paths: Floats, nodes: Ints, start: int, stop: int) -> None:
+        """Walks that end at their source or at one of its neighbours are no shortest paths."""
+        closer = self.links[start:stop] + sparse.eye_array(stop - start, len(self.nodes), k=start, format="csr")
+        sources, ends = closer[:, nodes].nonzero()
+        paths[ends, sources] = 0

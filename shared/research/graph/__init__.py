@@ -1,0 +1,1 @@
+"""The graph of projects, and of the organisations, calls, topics and results that they link."""

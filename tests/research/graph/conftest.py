@@ -1,0 +1,1 @@
+from tests.research.graph.server import bolt, graph  # noqa: F401
