@@ -7,36 +7,37 @@ from functools import lru_cache
 
 LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "a", "œ": "o", "ð": "d", "þ": "th", "&": " and "}
-    | dict.fromkeys("'’‘`´ʼʻ", "")
-    | dict.fromkeys(map(chr, range(0x300, 0x370)), "")
+    | dict.fromkeys([*"'’‘`ʼʻ", *map(chr, range(0x300, 0x370))], "")
 )
-TAG = re.compile(r"<[^<>]{0,200}>")
-ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w.-]+|https?://\S+")
+NOT_WORDS = re.compile(r"<[^<>]{0,200}>|(?<![\w.+-])[\w.+-]+@[\w.-]+|https?://\S+")
 INITIALS = re.compile(r"\b(?:[^\W\d]\.){2,}(?:[^\W\d]\b)?")
+# Publishers join the parts of an address with nothing between them.
+RUN_TOGETHER = re.compile(r"(?<=[a-z]{4})(?=[A-Z])")
 # A word, a number or a mark that may end a name.
-TOKEN = re.compile(r"[^\W\d_]+|\d+|[,;:()\[\]/|\n\r\t\"“”«»，；、]|(?<=\s)[-–—](?=\s)|\.(?=\s)")
-LINKS = frozenset(
-    "the of for at in on de del della delle dei degli di da do dos das du des la le les el los las der fur zu am an im"
-    " van voor pour para per studi and und et y e i".split()
+TOKEN = re.compile(r"[^\W\d_]+|\d+|[,;:()\[\]/|\n\r\t\"“”«»、]|(?<=\s)[-–—](?=\s)|\.(?=\s)")
+LINK = re.compile(
+    "the|of|for|at|in|on|de|del|della|delle|dei|degli|di|da|do|dos|das|du|des|la|le|les|el|los|las|der|fur|zu|am|an|im"
+    "|van|voor|pour|per|studi|and|und|et|y|e|i"
 )
 # The first word of each line stands for the others.
 ALIKE = """
-university univ uni universities universite universitat universidad universidade universita universiteit universitet
-university universitetet universitesi universitas universiti uniwersytet univerzita universitatea univerza univerzitet
-institute inst institut instituto istituto instituut instytut institutul institutet institutes institution
-technology tech technol technologies technologie tecnologia technological
+university univ uni universities universite universitat universitaet universidad universidade universita universiteit
+university universitet universitetet universitesi universitas universiti uniwersytet univerzita universitatea univerza
+institute inst institut instituto istituto instituut instytut institutul institutet
+technology tech technol technologies technologie tecnologia
 technical technische technischen tecnica tecnico
-science sci sciences ciencia ciencias scienze
+science sci ciencia ciencias scienze
 national natl nat nacional nazionale nationale
-centre center ctr cent centro centrum zentrum centers centres
+centre center centers ctr cent centro centrum zentrum
 laboratory lab labs laboratories laboratoire laboratorio
-hospital hosp hospitals hopital ospedale
+hospital hosp hopital ospedale
 medical med medicine
 college coll
 academy acad academia academie akademie
 research res
 engineering eng engn
 department dept dep departamento departement dipartimento
+faculty fac faculte facultad faculdade facolta fakultat
 school sch
 saint st
 agricultural agr agric agriculture
@@ -45,40 +46,50 @@ international int intl
 organisation organization
 """
 STANDS_FOR = {other: line.split()[0] for line in ALIKE.strip().splitlines() for other in line.split()}
-LEGAL_FORMS = frozenset("inc ltd limited llc co corp corporation company gmbh ag plc bv spa srl pty pvt kk".split())
+# Up to this length, a word before a full stop is taken for an abbreviation.
+ABBREVIATION = 4
 
 
 class Words:
-    """`starts` has each position that follows a punctuation mark or an "and", and also both ends."""
+    """A position is the number of words before it.
+
+    `breaks` are the positions of the ends, punctuation, numbers, "and" and "at", and `links` those of words like "of".
+    """
 
     def __init__(self, text: str) -> None:
-        text = ADDRESS.sub(",", TAG.sub(",", html.unescape(html.unescape(text))))
-        text = INITIALS.sub(lambda found: found[0].replace(".", "") + " ", text)
+        # Crossref's strings are often escaped twice.
+        text = NOT_WORDS.sub(",", html.unescape(html.unescape(text)))
+        text = RUN_TOGETHER.sub(" ", unicodedata.normalize("NFKD", text).translate(LETTERS))
         words: list[str] = []
-        self.spelled: list[str] = []
-        self.starts = {0}
-        self.linked: set[int] = set()
+        self.capitals: set[int] = set()
+        self.breaks, self.links = {0}, set[int]()
         previous = ""
-        for token in TOKEN.findall(unicodedata.normalize("NFKD", text).translate(LETTERS)):
-            if not token.isalnum():
-                if token != "." or (len(previous) > 4 and previous.casefold() not in STANDS_FOR):
-                    self.starts.add(len(words))
+        for token in TOKEN.findall(INITIALS.sub(lambda found: found[0].replace(".", "") + " ", text)):
+            at = len(words)
+            if token == ".":
+                if len(previous) > ABBREVIATION and previous.casefold() not in STANDS_FOR:
+                    self.breaks.add(at)
+            elif not token.isalnum() or token.casefold() in ("and", "at"):
+                self.breaks.add(at)
             elif word := _word(token):
                 words.append(word)
-                self.spelled.append(token)
-            elif token.casefold() in ("and", "at"):
-                self.starts.add(len(words))
+                if token.isupper():
+                    self.capitals.add(at)
+                elif token.isdigit() or (len(token) == 1 and not at):
+                    # A postcode, a house number or the mark of a footnote.
+                    self.breaks |= {at, at + 1}
             else:
-                self.linked.add(len(words))
+                self.links.add(at)
             previous = token
         self.words = tuple(words)
-        self.starts.add(len(words))
+        self.key = " ".join(words)
+        self.breaks.add(len(words))
 
 
-@lru_cache(maxsize=2**17)
+@lru_cache(maxsize=2**16)
 def _word(token: str) -> str:
-    """Empty for a word that only links others."""
+    """Empty for a word that only links others. Plurals go, and so does the e that stands for an umlaut."""
     word = token.casefold().translate(LETTERS)
-    if word in LINKS:
+    if LINK.fullmatch(word):
         return ""
-    return STANDS_FOR.get(word) or re.sub(r"(?<=[aou])e|(?<=\w{3})s$", "", word)
+    return STANDS_FOR.get(word) or re.sub(r"(?<=[aou])e(?=\w)|(?<=\w{4})s$", "", word)
