@@ -149,8 +149,7 @@ class Addition(Record, Links):
     """What a side table or OpenAIRE says of a grant. It may come before its project, or without it."""
 
     kind = "additions"
-    grant: str
-    acronym: str | None = None
+    grant: str = Field(max_length=100)
 
 
 class Institute(Place):

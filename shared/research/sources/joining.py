@@ -10,7 +10,6 @@ P = TypeVar("P", bound=Part)
 # From the best identifier to the worst. One of any other scheme ranks just above the sources' own.
 SCHEMES = ("doi", "pmid", "pmc", "arxiv", "swhid", "handle", "", "openaire", "cordis")
 KEYS: dict[str, Callable[[Any], Any]] = {
-    "participations": attrgetter("order", "type", "organisation.id"),
     **dict.fromkeys(("calls", "topics", "funded_under"), attrgetter("id")),
     "reports": attrgetter("rcn"),
 }
@@ -20,7 +19,11 @@ def complete(project: Project, additions: Iterable[Addition]) -> Project:
     """The order of `additions` plays no part. Where they disagree with the project, the project is right."""
     parts: list[Project | Addition] = [project, *sorted(additions, key=attrgetter("id"))]
     lists = {name: _merged((item for part in parts for item in getattr(part, name)), key) for name, key in KEYS.items()}
+    # Releases number the partners anew, which must not make an organisation count twice.
+    own = {each.organisation.id for each in project.participations}
+    added = (each for part in parts[1:] for each in part.participations if each.organisation.id not in own)
     rest = {
+        "participations": _merged([*project.participations, *added], attrgetter("order", "type", "organisation.id")),
         "outputs": merge_outputs(output for part in parts for output in part.outputs),
         "fields_of_science": sorted({field for part in parts for field in part.fields_of_science}),
         "website": next((part.website for part in parts if part.website), None),

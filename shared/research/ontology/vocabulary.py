@@ -1,0 +1,40 @@
+"""A tier-1 name is `quantity_modifier_entity`, each part from a closed list. `of` is the neutral modifier."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+# With the type that a field of each quantity has in the index.
+QUANTITIES = {
+    **dict.fromkeys(("id", "name", "placeName", "status", "terms", "type", "url"), "keyword"),
+    **dict.fromkeys(("address", "textBody", "title"), "text"),
+    **dict.fromkeys(("count", "year"), "integer"),
+    "booleanFlag": "boolean",
+    "coordinate": "geo_point",
+    "cost": "double",
+    "date": "date",
+    "json": "object",
+    "metric": "double",
+}
+# EURITO's, and then those of the fields that it did not have.
+MODIFIERS = """
+abstract alias authCountry authors autotranslated birth category citations city closed continent countries country
+countryTags created crunchBase description descriptive digitalObjectIdentifier ecFunding employee ended eu exits
+facebook family fieldsOfStudy framework instituteIds institutes ipc iso2 iso2lang iso3 isoNumeric last linkedIn
+location multinational nace2 names novelty nuts0 nuts1 nuts2 nuts3 of parent personCountry personNuts region regions
+roles rounds started state subcategory summary techFieldNumber tokens topics total twitter updated usd
+
+acronym betweenness calls community coordinated degree grant grid keywords nutsEdition outputs pagerank projects ror
+"""
+ENTITIES = "article city continent country entity funders funding organisation patent project"
+PARTS = (frozenset(QUANTITIES), frozenset(MODIFIERS.split()), frozenset(ENTITIES.split()))
+
+
+def is_valid(name: str) -> bool:
+    parts = name.split("_")
+    return len(parts) == len(PARTS) and all(part in allowed for part, allowed in zip(parts, PARTS, strict=True))
+
+
+def faults(names: Mapping[str, str]) -> list[str]:
+    """Of a map from a source's names to tier-1 names."""
+    twice = [f"{name} is used twice" for name, uses in Counter(names.values()).items() if uses > 1]
+    return [f"{name} is not in the ontology" for name in names.values() if not is_valid(name)] + twice
