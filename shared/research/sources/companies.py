@@ -45,6 +45,8 @@ ALIASES = [(plain_name(alias), plain_name(name)) for name, names in HEADERS.item
 NOT_COLUMNS = {"id", "languages", "translated", "nuts", "nuts_edition", "latitude", "longitude"}
 FIELDS = {name: plain_name(name) for name in Company.model_fields if name not in NOT_COLUMNS}
 LISTS = ("aliases", "category_list", "category_groups_list", "country_mentions", "investor_names", "roles")
+TOTALS = {"total", "totals", "grand total", "sum"}
+IDENTIFYING = ("id", "countrycode", "city", "homepageurl", "shortdescription", "longdescription")
 
 
 def read_companies(file: File) -> Items:
@@ -72,6 +74,9 @@ def read_companies(file: File) -> Items:
             for field, column in FIELDS.items()
             if column in row
         }
+        # A company may be called Total too, but then something more is known of it.
+        if name.casefold().strip(":") in TOTALS and not any(map(row.get, IDENTIFYING)):
+            raise ValueError("it is a row of totals")
         key = row.get("id") or digest(*(str(fields.get(f) or "").casefold() for f in ("name", "country_code", "city")))
         if key in seen:
             raise ValueError(f"an earlier row has the same {'id' if row.get('id') else 'name, city and country'}")

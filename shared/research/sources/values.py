@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from shared.datasets.dates import parse_date
@@ -21,7 +22,9 @@ PARTIAL_DAY = re.compile(r"([12]\d{3})(?:-(\d\d)|\.0)?")
 
 def text(value: object) -> str | None:
     """On one line. Anything but text counts as missing."""
-    return (" ".join(whole_characters(value).replace("\0", "").split()) or None) if isinstance(value, str) else None
+    if not isinstance(value, str):
+        return None
+    return " ".join(normalize("NFC", whole_characters(value)).replace("\0", "").split()) or None
 
 
 def every(value: object, *path: str) -> Iterator[Any]:
@@ -91,7 +94,7 @@ def doi(value: str | None) -> str | None:
 def point(latitude: str | None, longitude: str | None) -> dict[str, Any]:
     """Nothing for a place that is not on the map, or that a geocoder left at 0, 0."""
     try:
-        north, east = (float((part or "").replace(",", ".")) for part in (latitude, longitude))
+        north, east = (float((part or "").replace(",", ".").replace("−", "-")) for part in (latitude, longitude))
     except ValueError:
         return {}
     return {"latitude": north, "longitude": east} if (north or east) and abs(north) <= 90 >= abs(east) / 2 else {}

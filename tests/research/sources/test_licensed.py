@@ -132,3 +132,13 @@ def test_a_company_without_a_place_is_kept_and_a_bad_row_is_set_aside(tmp_path):
 def test_a_table_without_names_is_refused(tmp_path):
     with pytest.raises(BadInput, match="needs a column such as Name"):
         load("companies", write(tmp_path, {"c.csv": "id,town\n1,Ghent\n"}))
+
+
+def test_a_table_from_a_spreadsheet_keeps_its_ids_and_signs_and_loses_its_totals(tmp_path):
+    table = "name,city,lat,lon\nO\u0308fen,Lima,\u221212.0,\u221277.0\nÖfen,Lima,,\nTotal,Paris,,\nTotal,,-12,-77\n"
+    records, aside = load("companies", write(tmp_path, {"c.csv": table}))
+    assert [(each.name, each.latitude) for each in records] == [("Öfen", -12), ("Total", None)]
+    assert [each.reason for each in aside] == [
+        "an earlier row has the same name, city and country",
+        "it is a row of totals",
+    ]
