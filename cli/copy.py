@@ -1,0 +1,56 @@
+"""`hemicycle copy`: the copy machine, on this machine."""
+
+from argparse import Namespace
+from typing import Any
+
+from cli.local.machine import follow, machine_stack
+from cli.local.opensearch import OPENSEARCH
+from cli.terminal import say
+from lambdas.machines import Reach
+from shared.copying.request import CopyRequest, read_request
+from shared.errors import BadInput
+from shared.runs import CopyRun
+
+COUNTED = {"slices": "Slices copied", "novelty": "Shards scored"}
+PARTS = ("source", "target", "novelty")
+
+
+def copy(options: Namespace) -> int:
+    request = _request(options)
+    own = {} if request.source.url and request.target.url else {Reach.CLUSTERS: OPENSEARCH}
+    shown: set[tuple[str, int]] = set()
+
+    def watch(record: dict[str, Any]) -> None:
+        """A line for each tenth of a step."""
+        for step, title in COUNTED.items():
+            state = record.get("progress", {}).get(step, {})
+            done, total = len(state.get("done", [])), state.get("total")
+            if total and (tenth := (step, 10 * done // total)) not in shown:
+                shown.add(tenth)
+                say(f"{title}: {done} of {total}")
+
+    with machine_stack(CopyRun, own, {}, options.workers) as stack:
+        record = follow(stack, CopyRun, request.model_dump(exclude_defaults=True), watch)
+    for line in *record.get("notes", {}).values(), *record.get("problems", []):
+        say(line)
+    say(
+        f"Read {record['read']:,} documents and wrote {record['written']:,}; the target refused"
+        f" {record['set_aside']:,}. {record['job']['target']} now holds {record['number_items']:,}."
+    )
+    return 3 if record.get("problems") else 0
+
+
+def _request(options: Namespace) -> CopyRequest:
+    """It is checked here first, so that an address with a password never becomes an execution's input."""
+    if options.workers is not None and options.workers < 1:
+        raise BadInput("--workers must be a whole number from 1 up.")
+    given: dict[str, Any] = {}
+    for name, value in vars(options).items():
+        part, _, field = name.partition("_")
+        if value is not None and part in PARTS:
+            given.setdefault(part, {})[field] = value
+        elif value is not None and name in CopyRequest.model_fields:
+            given[name] = value
+    if "novelty" in given and not options.novelty_text:
+        raise BadInput("Name the text to score with --novelty.")
+    return read_request(given)

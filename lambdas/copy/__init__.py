@@ -1,0 +1,1 @@
+"""The copy machine's handlers."""

@@ -1,0 +1,1 @@
+"""Copying an index between OpenSearch or Elasticsearch clusters."""
