@@ -1,36 +1,43 @@
 """Neo4j on AWS, or any other server that speaks Bolt and Neo4j 5's Cypher. Values only ever travel as parameters."""
 
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Self
 
 import neo4j
-from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
+from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
 from shared.config import PREFIX, Settings
 from shared.connectors import aws
 from shared.errors import BadInput, TryAgain
 
 Row = dict[str, Any]
-Query = Callable[[str, Mapping[str, Any]], list[Row]]
+Query = Callable[[str, dict[str, Any]], list[Row]]
 # The state machine repeats a step that fails, so the driver need only outlast a deadlock or a change of leader.
 RETRY_SECONDS = 10
+ADDRESS = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?://([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?/?")
 
 
 class Graph:
     """With no `database`, the user's home database is used."""
 
     def __init__(self, url: str, user: str, password: str, database: str | None = None) -> None:
-        self.database = database
-        try:
-            self.driver = neo4j.GraphDatabase.driver(
-                url, auth=(user, password), max_transaction_retry_time=RETRY_SECONDS, telemetry_disabled=True
-            )
-        except (ConfigurationError, ValueError):
-            # The driver's own message quotes the address, which may hold a password.
+        # The address is not quoted, as it may hold a password.
+        if not ADDRESS.fullmatch(url):
             raise BadInput(
-                "The graph's address must be like neo4j+s://HOST or bolt://HOST:7687, with no login."
-            ) from None
+                f"The graph's address, {PREFIX}GRAPH_URL or `url` in its secret, must be like neo4j+s://HOST or"
+                " bolt://HOST:7687, with no login in it."
+            )
+        self.database = database
+        self.driver = neo4j.GraphDatabase.driver(
+            url,
+            auth=(user, password),
+            max_transaction_retry_time=RETRY_SECONDS,
+            telemetry_disabled=True,
+            # Neo4j would warn of every label and property that nothing has yet.
+            notifications_min_severity="OFF",
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -40,7 +47,7 @@ class Graph:
 
     def read(self, statement: str, **parameters: Any) -> Iterator[Row]:
         """The rows are fetched as they are used."""
-        with self._session(neo4j.READ_ACCESS) as session:
+        with self._session() as session:
             yield from map(dict, session.run(statement, parameters))
 
     def run(self, statement: str, **parameters: Any) -> None:
@@ -48,13 +55,14 @@ class Graph:
 
     def write(self, work: Callable[[Query], object]) -> None:
         """All that `work` does is one transaction, and it may be called again."""
-        with self._session(neo4j.WRITE_ACCESS) as session:
+        with self._session() as session:
             session.execute_write(lambda tx: work(lambda statement, given: list(map(dict, tx.run(statement, given)))))
 
     @contextmanager
-    def _session(self, mode: str) -> Iterator[neo4j.Session]:
+    def _session(self) -> Iterator[neo4j.Session]:
+        """In a cluster even reads go to the leader, so that a step sees what the one before it wrote."""
         try:
-            with self.driver.session(database=self.database, default_access_mode=mode, fetch_size=10_000) as session:
+            with self.driver.session(database=self.database, fetch_size=10_000) as session:
                 yield session
         except AuthError:
             raise BadInput("The graph server refused the user name or the password.") from None
@@ -73,6 +81,4 @@ def connect(settings: Settings) -> Graph:
     }
     if settings.graph_secret:
         login |= aws.read_secret(settings.graph_secret)
-    if not login["url"]:
-        raise BadInput(f"The graph has no address: set {PREFIX}GRAPH_URL, or `url` in its secret.")
-    return Graph(login["url"], login["username"], login["password"], login.get("database"))
+    return Graph(login["url"].strip(), login["username"], login["password"], login.get("database"))

@@ -69,7 +69,7 @@ class Core:
         values[start:stop] += leaves * (within_two + (leaves - 1) / 2)
 
         # A path of two edges can take a leaf at either end. It is met from both ends, so each takes its own and a half.
-        owed = np.divide(leaves + 0.5, second, out=np.zeros_like(second), where=at_two)
+        owed = _inverted(second) * (leaves + 0.5)
 
         onward = self.links[middle]
         far = self._reached(onward)
@@ -79,7 +79,7 @@ class Core:
         self._drop_closer(third, far, start, stop)
         _, in_far, in_middle = np.intersect1d(far, middle, assume_unique=True, return_indices=True)
         third[in_far] *= ~at_two[in_middle]
-        np.divide(1, third, out=third, where=third > 0)
+        third = _inverted(third)
         # Pairs within the block are met from both ends.
         third[far < stop] /= 2
         beyond = onward @ third
@@ -95,3 +95,9 @@ class Core:
         closer = self.links[start:stop] + sparse.eye_array(stop - start, len(self.nodes), k=start, format="csr")
         sources, ends = closer[:, nodes].nonzero()
         paths[ends, sources] = 0
+
+
+def _inverted(paths: Floats) -> Floats:
+    """The share of each path, or 0 where there is none. A masked division takes several times as long."""
+    shares = np.maximum(paths, 1)
+    return np.divide(paths > 0, shares, out=shares)

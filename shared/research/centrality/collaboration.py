@@ -6,12 +6,15 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from shared.errors import BadInput
 from shared.text.arrays import Floats, Ints, shares
 
 DAMPING = 0.85
 # The error shrinks by the damping factor each round, so this many leave less than 1e-14.
 ROUNDS = 200
 SEED = 0
+# Horizon Europe has about a million. This many would fill a Lambda's memory.
+MOST_PAIRS = 40_000_000
 
 
 def network(participations: Ints, organisations: int) -> sparse.csr_array:
@@ -19,6 +22,8 @@ def network(participations: Ints, organisations: int) -> sparse.csr_array:
     projects, members = participations.T
     shape = projects.max(initial=0) + 1, organisations
     taking_part = sparse.csr_array((np.ones(len(members), np.int64), (projects, members)), shape=shape).sign()
+    if (pairs := (taking_part.sum(axis=1) ** 2).sum() // 2) > MOST_PAIRS:
+        raise BadInput(f"The projects join {pairs:,} pairs of organisations, and the limit is {MOST_PAIRS:,}.")
     shared = taking_part.T @ taking_part
     ties = sparse.csr_array(shared - sparse.diags_array(shared.diagonal(), dtype=np.int64))
     ties.sort_indices()
@@ -26,17 +31,17 @@ def network(participations: Ints, organisations: int) -> sparse.csr_array:
 
 
 def degrees(ties: sparse.csr_array) -> Ints:
-    return np.diff(ties.indptr).astype(np.int64)
+    return np.array(np.diff(ties.indptr), np.int64)
 
 
 def pagerank(ties: sparse.csr_array) -> Floats:
     """Weighted, and adding up to 1. From an organisation with no partner the walk goes anywhere."""
     weights = ties.astype(np.float64)
-    strengths, count = weights.sum(axis=1), ties.shape[0]
-    ranks = np.ones(count) / count
+    strengths = weights.sum(axis=1)
+    ranks = even = np.ones(len(strengths)) / len(strengths)
     for _ in range(ROUNDS):
         ranks = DAMPING * (weights @ shares(ranks, strengths))
-        ranks += (1 - ranks.sum()) / count
+        ranks += (1 - ranks.sum()) * even
     return ranks
 
 

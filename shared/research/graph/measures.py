@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from shared.connectors.graph import Graph, Row
-from shared.research.graph.schema import KEYS, ORGANISATION, RELATIONSHIPS
+from shared.research.graph.schema import KEYS, ORGANISATION, OURS, RELATIONSHIPS
 from shared.sequences import batched
 
-# Other nodes in the same database may have the same labels.
-OURS = "n.format_version IS NOT NULL"
 COLLABORATION = ("degree", "pagerank", "community")
 ROWS = 5000
 

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from shared.connectors.graph import Graph, Query
 from shared.hashing import digest
 from shared.research.graph import schema
-from shared.research.graph.schema import FORMAT_VERSION, KEYS, RELATIONSHIPS, Link, Properties
+from shared.research.graph.schema import FORMAT_VERSION, KEYS, OURS, RELATIONSHIPS, Link, Properties
 from shared.research.model import Project
-from shared.sequences import batched, weighed
+from shared.sequences import weighed
 
-# The most JSON in one transaction, and rows in one statement: the local server refuses a message of over 16 MB.
-CHARACTERS, ROWS = 2_000_000, 2000
+# The most JSON in one transaction, unless one project has more, and in one statement: the local server takes 16 MB.
+CHARACTERS = 2_000_000
 # Under a project's rcn and the id at the other end, the properties of each relationship between the two.
 Pairs = dict[tuple[str, str], list[Properties]]
 
@@ -64,7 +64,7 @@ def _merge(entries: list[Entry], query: Query) -> None:
             wanted[rcn, link.id].append(_known(link.relationship))
         stored = _stored(query, label, [entry.rcn for entry in entries])
         _unlink(query, label, stored, wanted)
-        _describe(query, label, links)
+        _describe(query, label, stored, links)
         _link(query, label, stored, wanted)
         left = [{"id": key} for key in {key for _, key in stored.keys() - wanted.keys()}]
         _each(query, left, f"MATCH (n:{label} {{id: row.id}}) WHERE NOT EXISTS {{ (n)--() }} DELETE n")
@@ -72,7 +72,7 @@ def _merge(entries: list[Entry], query: Query) -> None:
 
 def _stored(query: Query, label: str, rcns: list[str]) -> Pairs:
     pairs: Pairs = defaultdict(list)
-    path = f"(:Project {{rcn: rcn}})-[r:{RELATIONSHIPS[label]}]->(n:{label})"
+    path = f"(:Project {{rcn: rcn}})-[r:{RELATIONSHIPS[label]}]->(n:{label}) WHERE {OURS}"
     for row in query(f"UNWIND $rcns AS rcn MATCH {path} RETURN rcn, n.id AS id, properties(r) AS r", {"rcns": rcns}):
         pairs[row["rcn"], row["id"]].append(row["r"])
     return pairs
@@ -89,12 +89,15 @@ def _unlink(query: Query, label: str, stored: Pairs, wanted: Pairs) -> None:
     rows = [{"rcn": rcn, "id": key} for rcn, key in _differing(stored, wanted)]
     path = f"(:Project {{rcn: row.rcn}})-[r:{RELATIONSHIPS[label]}|HAS_PROJECT]-(n:{label})"
     _each(query, rows, f"MATCH {path} WHERE n.id = row.id DELETE r")
-    # A project that has left a node no longer has the last word on it.
-    _each(query, rows, f"MATCH (n:{label} {{id: row.id}}) WHERE n.described_by = row.rcn SET n.description_rank = ''")
 
 
-def _describe(query: Query, label: str, links: list[tuple[str, Link]]) -> None:
+def _describe(query: Query, label: str, stored: Pairs, links: list[tuple[str, Link]]) -> None:
     """Projects may disagree about a node. The fullest account holds, then the highest rcn, whichever comes first."""
+    # What these projects said before no longer has the last word.
+    earlier = [{"rcn": rcn, "id": key} for rcn, key in stored]
+    _each(
+        query, earlier, f"MATCH (n:{label} {{id: row.id}}) WHERE n.described_by = row.rcn SET n.description_rank = ''"
+    )
     accounts = [
         link.node | {"id": link.id, "described_by": rcn, "description_rank": f"{len(_known(link.node)):02} {rcn:0>12}"}
         for rcn, link in links
@@ -104,8 +107,7 @@ def _describe(query: Query, label: str, links: list[tuple[str, Link]]) -> None:
         query,
         [row | {"format_version": FORMAT_VERSION} for row in best.values()],
         f"""MERGE (n:{label} {{id: row.id}}) WITH n, row
-        WHERE n.described_by = row.described_by OR coalesce(n.description_rank, '') < row.description_rank
-        SET n += row""",
+        WHERE coalesce(n.description_rank, '') < row.description_rank SET n += row""",
     )
 
 
@@ -126,5 +128,5 @@ def _known(properties: Properties) -> Properties:
 
 
 def _each(query: Query, rows: list[Properties], statement: str) -> None:
-    for batch in batched(rows, ROWS):
+    for batch in weighed(rows, lambda row: len(str(row)), CHARACTERS):
         query(f"UNWIND $rows AS row {statement}", {"rows": batch})

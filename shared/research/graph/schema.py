@@ -7,6 +7,8 @@ from shared.research.model import Part, Project
 
 Properties = dict[str, Any]
 FORMAT_VERSION = 1
+# Other nodes in the same database may have the same labels.
+OURS = "n.format_version IS NOT NULL"
 PROJECT, ORGANISATION = "Project", "Organisation"
 OUTPUTS = {
     "publication": "Publication",

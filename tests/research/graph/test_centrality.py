@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from shared.errors import BadInput
 from shared.research.centrality import collaboration, job
 from shared.research.centrality.betweenness import Core
 from shared.research.graph.measures import read_measures
@@ -77,6 +78,11 @@ def test_planted_communities_are_found():
     rows = [(n, member) for n in range(90) for member in chance.sample(groups[n % 3], 6)] + [(90, 0), (90, 59)]
     found = collaboration.communities(collaboration.network(np.array(rows), 60))
     assert found.tolist() == [number for number, group in enumerate(groups) for _ in group]
+
+
+def test_an_absurd_consortium_is_refused_before_its_pairs_are_made():
+    with pytest.raises(BadInput, match="5,000,000,000 pairs"):
+        collaboration.network(np.array([(0, member) for member in range(100_000)]), 100_000)
 
 
 def measure(graph, files, **options):

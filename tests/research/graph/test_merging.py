@@ -107,13 +107,13 @@ def test_what_others_put_in_the_database_stays(graph):
     assert count_nodes(graph)["Project"] == 1
 
 
-def test_the_fullest_account_of_an_organisation_holds_until_its_project_leaves(graph):
+@pytest.mark.parametrize("remaining", [[], ["a"]])
+def test_the_fullest_account_of_an_organisation_holds_until_its_project_takes_it_back(graph, remaining):
     full = Participation(organisation=Organisation(id="a", name="Full", country_code="NA"), type="participant")
     merge_projects(graph, [project("1", full)])
     merge_projects(graph, [project("2", "a")])
     assert values(graph, "MATCH (n:Organisation) RETURN [n.name, n.country_code]") == [["Full", "NA"]]
-    merge_projects(graph, [project("1")])
-    merge_projects(graph, [project("3", part("a", name="Later"))])
+    merge_projects(graph, [project("1", *remaining), project("3", part("a", name="Later"))])
     assert values(graph, "MATCH (n:Organisation) RETURN [n.name, n.country_code]") == [["Later", None]]
 
 
@@ -132,7 +132,6 @@ def test_order_and_batches_play_no_part(graph, monkeypatch, seed):
     expected = contents(graph)
     empty(graph)
     monkeypatch.setattr(merging, "CHARACTERS", 4000)
-    monkeypatch.setattr(merging, "ROWS", 2)
     merge_projects(graph, chance.sample(records, len(records)))
     assert contents(graph) == expected
 
@@ -145,6 +144,12 @@ def test_text_stays_text(graph, text):
     found = "MATCH (p:Project {rcn: '2'})-[r:HAS_ORGANISATION]->(n) RETURN [p.title, r.type, n.id, n.name]"
     assert values(graph, found) == [[text] * 4]
     assert count_nodes(graph)["Organisation"] == 2
+
+
+def test_a_project_too_large_for_one_message_is_merged(graph):
+    papers = [output(f"doi:{number}", authors=["Synthetic " * 20_000]) for number in range(90)]
+    merge_projects(graph, [project("1", outputs=papers)])
+    assert count_nodes(graph)["Publication"] == 90
 
 
 def test_a_batch_that_fails_leaves_nothing_and_can_be_repeated(graph, monkeypatch):
