@@ -34,6 +34,10 @@ class Settings(BaseModel):
     # Seconds between requests. A retry waits a multiple of it.
     portal_pause: float = Field(1, ge=0, le=10)
 
+    research_store: str = ""
+    graph_url: str = ""
+    graph_secret: str = ""
+
     analyser: Literal["local", "comprehend"] = "local"
     # The role that Comprehend's topic job reads and writes with. With none, attachments get Hemicycle's own topics.
     topics_role: str = ""
