@@ -19,6 +19,7 @@ BARS = {
     "campaigns": "Campaigns",
     "themes": "Themes",
     "novelty": "Novelty",
+    "research": "Research",
     "quotes": "Quotes",
     "index": "Index",
     "report": "Outputs",

@@ -67,6 +67,7 @@ FUNCTIONS = {
         Function("themes", "themes", 3008, (READ,)),
         Function("overview", "themes", 1024, ()),
         Function("novelty", "themes", 3008, (READ,)),
+        Function("relate", "encoder", 3008, (WRITE,)),
         Function("plan_quotes", "services", 512, (WRITE,)),
         Function("translate_quotes", "services", 512, (READ,)),
         Function("plan_outputs", "search", 1769, (WRITE, Needs.SEARCH)),

@@ -145,10 +145,10 @@ class Application:
     def embedder(self) -> "Embedder":
         from shared.feedback.embedding import StoredEmbedder
 
-        return StoredEmbedder(self.store, self.recipe.encoder, lambda: self._encoder)
+        return StoredEmbedder(self.store, self.recipe.encoder, lambda: self.encoder)
 
     @cached_property
-    def _encoder(self) -> "Embedder":
+    def encoder(self) -> "Embedder":
         from shared.connectors.models import encoder_folder
         from shared.text.encoder import Encoder
 

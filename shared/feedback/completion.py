@@ -12,7 +12,7 @@ from shared.feedback.monitoring import Result, Run, now
 from shared.feedback.store import Store
 
 # What these steps fail on is marked as such, and the run goes on.
-DISPENSABLE = ("extract", "translate", "quotes")
+DISPENSABLE = ("extract", "translate", "research", "quotes")
 CALLBACKS_KEPT = timedelta(days=7)
 
 

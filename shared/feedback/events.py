@@ -113,6 +113,7 @@ class Staged(BaseModel):
     consultations: Manifest
     questions: Manifest
     codebooks: bool
+    research: bool
 
 
 class Grouped(BaseModel):

@@ -183,6 +183,8 @@ class Consultation(BaseModel):
     recipe: str = ""
     partial: bool = False
     overall_themes: list[OverallTheme] = []
+    # The research that its themes were last set beside, and its revision at the time.
+    related: str = ""
 
     def parent_of(self, question: Question) -> Question | None:
         return next((other for other in self.questions if other.key == question.parent), None)

@@ -38,6 +38,7 @@ STEPS = (
     "themes",
     "overview",
     "novelty",
+    "research",
     "quotes",
     "plan",
     "index",

@@ -12,6 +12,7 @@ from shared.feedback.model import AttachmentStatus, Consultation, QuestionType, 
 from shared.feedback.monitoring import Run
 from shared.feedback.store import Store
 from shared.feedback.texts import Recipe
+from shared.research.relating.planning import plan_relating
 from shared.sequences import batched
 
 # Detection is quick, and on Comprehend this makes 40 full calls.
@@ -54,6 +55,7 @@ def stage(run: Run, recipe: Recipe, store: Store, files: Files) -> Staged:
         consultations=wholes.publish(),
         questions=questions.publish(),
         codebooks=any(store.count(store.codebooks, consultation.id) for consultation in behind),
+        research=plan_relating(run, consultations, store),
     )
 
 

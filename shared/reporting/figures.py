@@ -29,6 +29,8 @@ class Row(Count):
     weight: float | None = None
     terms: list[str] = field(default_factory=list)
     quotes: list[Quote] = field(default_factory=list)
+    # A theme's closest work, under each kind of research that is loaded.
+    research: dict[str, list[Document]] | None = None
 
 
 @dataclass
@@ -110,6 +112,7 @@ def compute_figures(table: Tabulation, findings: Findings | None = None) -> Figu
         for row in breakdowns[order].rows:
             if theme := themes.get(row.label):
                 row.terms, row.quotes = theme["terms"], theme["quotes"]
+                row.research = theme.get("research")
     return Figures(
         consultation.title or f"Consultation {consultation.id}",
         Count(len(table.independent), int(table.independent.sum())),

@@ -20,6 +20,7 @@ from shared.reporting.document import write_document
 from shared.reporting.findings import read_findings
 from shared.reporting.page import write_page, write_public_page
 from shared.reporting.publishing import publishable_figures
+from shared.reporting.research_respondents import funded_respondents
 from shared.reporting.tabulation import tabulate
 from shared.reporting.workbook import write_workbook
 
@@ -40,7 +41,9 @@ def write_output(name: str, consultation: Consultation, recipe: Recipe, store: S
             case "attachments.csv":
                 _write_attachments(path, consultation, store)
             case "report.html":
-                write_page(path, consultation, responses, findings(), recipe, _reasons_set_aside(consultation, files))
+                funded = funded_respondents(consultation, store, files)
+                set_aside = _reasons_set_aside(consultation, files)
+                write_page(path, consultation, responses, findings(), recipe, set_aside, funded)
             case "report-public.html":
                 figures = publishable_figures(tabulate(consultation, responses), findings())
                 write_public_page(path, consultation, figures, recipe)

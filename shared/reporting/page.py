@@ -23,7 +23,7 @@ from shared.reporting.phrases import Phrases
 from shared.reporting.tabulation import tabulate
 from shared.sequences import ranked
 
-DRAWING = ("parts", "bars", "matrix", "timeline", "overview", "campaigns", "questions")
+DRAWING = ("parts", "bars", "matrix", "timeline", "overview", "campaigns", "questions", "works", "research")
 INTERNAL = (*DRAWING, "counting", "texts", "reader", "search", "filters", "differences", "main")
 PUBLIC = (*DRAWING, "published", "main")
 
@@ -35,8 +35,9 @@ def write_page(
     findings: Findings,
     recipe: Recipe,
     set_aside: Counter[str],
+    funded: Document | None = None,
 ) -> None:
-    """`set_aside` counts the rows that were not analysed, by reason."""
+    """`set_aside` counts the rows that were not analysed, by reason. `funded` has respondents' EU projects."""
     with TemporaryFile() as blocks, TemporaryFile() as spool:
         texts, phrases = Texts(blocks, findings.quotes()), Phrases(spool)
 
@@ -57,6 +58,7 @@ def write_page(
             "quoted": texts.quoted,
             "columns": pack_variables(table.variables),
             "rarity": texts.rarity(),
+            "funded": funded,
         }
         method = {"states": table.states, "set_aside": ranked(set_aside), "compared": compared}
         path.write_bytes(_render(consultation, compute_figures(table, findings), recipe, data, method))
@@ -74,9 +76,23 @@ def write_public_page(path: Path, consultation: Consultation, figures: Figures, 
 def _render(
     consultation: Consultation, figures: Figures, recipe: Recipe, data: Document, method: Document | None
 ) -> bytes:
-    own = "\n".join(_asset(f"script/{name}.js") for name in (INTERNAL if method else PUBLIC))
+    return render(
+        "report.html",
+        INTERNAL if method else PUBLIC,
+        {"figures": figures, **data},
+        consultation=consultation,
+        recipe=recipe,
+        internal=method,
+        differences=differences,
+        publishing=publishing,
+    )
+
+
+def render(template: str, scripts: Iterable[str], data: Document, **values: object) -> bytes:
+    """The scripts get `data`, and the template its `figures` and the `values`."""
+    own = "\n".join(_asset(f"script/{name}.js") for name in scripts)
     script = f"/*\n{_asset('vendor/d3.LICENSE')}*/\n{_asset('vendor/d3.min.js')}\n{own}"
-    style = _asset("report.css")
+    style = _asset("report.css") + _asset("research.css")
     templates = Environment(
         loader=PackageLoader("shared.reporting"),
         autoescape=True,
@@ -85,19 +101,15 @@ def _render(
         lstrip_blocks=True,
     )
     templates.filters["count"] = "{:,}".format
-    page = templates.get_template("report.html").render(
-        consultation=consultation,
-        figures=figures,
-        recipe=recipe,
-        internal=method,
-        differences=differences,
-        publishing=publishing,
+    page = templates.get_template(template).render(
+        **values,
+        figures=data["figures"],
         policy=f"default-src 'none'; base-uri 'none'; form-action 'none'; script-src {_hash(script)}; "
         f"style-src {_hash(style)}",
         style=style,
         script=script,
         # With no "<" in it, no answer can end the element that holds the data.
-        data=orjson.dumps({"figures": figures, **data}).decode().replace("<", "\\u003c"),
+        data=orjson.dumps(data).decode().replace("<", "\\u003c"),
     )
     return page.encode()
 

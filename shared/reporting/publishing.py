@@ -34,7 +34,9 @@ def publishable_figures(table: Tabulation, findings: Findings) -> Figures:
         # Until an analyst has been through the codebook, there is one quote a theme for them to check.
         most = None if record["coded"] else 1
         chosen = {theme["label"]: theme["chosen"][:most] for theme in record["themes"]}
+        research = {row.label: row.research for row in figures.breakdowns[order].rows}
         for row in breakdowns[order].rows:
+            row.research = research.get(row.label)
             if quotes := chosen.get(row.label):
                 members = variables[order].having([variables[order].labels.index(row.label)])
                 types = dict(zip(variables["type"].labels, variables["type"].count(members)[0], strict=True))

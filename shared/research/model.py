@@ -144,6 +144,10 @@ class Project(Written, Links):
     total_cost: float | None = None
     keywords: list[str] = []
 
+    @property
+    def link(self) -> str:
+        return f"https://cordis.europa.eu/project/id/{self.grant}"
+
 
 class Addition(Record, Links):
     """What a side table or OpenAIRE says of a grant. It may come before its project, or without it."""
@@ -180,6 +184,10 @@ class Article(Written, Findings):
     updated: str | None = None
     doi: str | None = None
     deleted: bool = False
+
+    @property
+    def link(self) -> str:
+        return f"https://arxiv.org/abs/{self.id}"
 
 
 class Work(Record, Findings):

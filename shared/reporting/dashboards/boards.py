@@ -1,4 +1,4 @@
-"""The five dashboards.
+"""The five dashboards of consultations and runs.
 
 A document of `feedbacks` is an answer, and a feedback id is unique only within its consultation. So every panel groups
 by consultation first, and then counts either distinct feedback ids or the answers to one question.
@@ -11,6 +11,7 @@ from shared.feedback.index_mapping import FIELDS, INDEX
 from shared.feedback.monitoring import WHOLE_RUN
 from shared.feedback.run_index import RUN_FIELDS, RUNS, STEP
 from shared.reporting.dashboards.objects import PREFIX, Aggregation, Json, Pattern, dates, metric, note, terms
+from shared.reporting.dashboards.research import research_objects
 
 # With no time field, since the time picker would hide every answer that has no date.
 FEEDBACKS = Pattern(INDEX, FIELDS)
@@ -50,7 +51,8 @@ SWITCH = "To leave out campaigns, enable the filter *Campaign senders* above."
 
 def saved_objects() -> list[Json]:
     """Each comes after those that it refers to."""
-    return [FEEDBACKS.saved(), RUN_RECORDS.saved(), *_overview(), *_questions(), *_campaigns(), *_files(), *_runs()]
+    boards = [*_overview(), *_questions(), *_campaigns(), *_files(), *_runs(), *research_objects()]
+    return [FEEDBACKS.saved(), RUN_RECORDS.saved(), *boards]
 
 
 def ndjson() -> bytes:

@@ -9,7 +9,7 @@ Json = dict[str, Any]
 
 PREFIX = "hemicycle-"
 MIGRATIONS = {"index-pattern": "7.6.0", "search": "7.9.3", "visualization": "7.10.0", "dashboard": "7.9.3"}
-FIELD_TYPES = {"keyword": "string", "text": "string", "date": "date", "boolean": "boolean"}
+FIELD_TYPES = {"keyword": "string", "text": "string", "date": "date", "boolean": "boolean", "geo_point": "geo_point"}
 FULL_WIDTH = 48
 SOURCE = "kibanaSavedObjectMeta.searchSourceJSON"
 

@@ -16,6 +16,7 @@ from shared.reporting.document.phrases import (
     sentences,
 )
 from shared.reporting.document.questions import open_items, results
+from shared.reporting.document.research import related_research
 from shared.reporting.figures import Breakdown, Figures
 from shared.reporting.publishing import POOLED, SMALLEST_GROUP
 from shared.reporting.tabulation import NOT_GIVEN, Tabulation
@@ -53,6 +54,7 @@ def outline(consultation: Consultation, table: Tabulation, figures: Figures) -> 
     yield Paragraph("Results by question", "Heading1")
     for section in figures.sections:
         yield from results(section, figures)
+    yield from related_research(figures)
     yield Paragraph("How this summary was made", "Heading1")
     yield from (Paragraph(text, lead=f"{lead}. ") for lead, text in _method(consultation, figures).items())
 

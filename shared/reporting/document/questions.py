@@ -34,6 +34,10 @@ def open_items(figures: Figures) -> list[Item]:
     return [item for section in figures.sections if section.kind == "open" for item in section.items]
 
 
+def listed_and_quoted(figures: Figures) -> tuple[int, int]:
+    return THEMES if len(open_items(figures)) > 1 else THEMES_OF_ONLY_QUESTION
+
+
 def _question(kind: str, item: Item, breakdown: Breakdown, figures: Figures) -> Iterator[Block]:
     base, name = breakdown.base.everyone, _numbered(item.order)
     if not base:
@@ -44,7 +48,7 @@ def _question(kind: str, item: Item, breakdown: Breakdown, figures: Figures) -> 
         yield Paragraph(f"{who} uploaded a document. What the documents say is not summarised here.")
     elif kind == "open":
         top = leading("The theme{s} raised most often", breakdown, quoted=True)
-        listed, quoted = THEMES if len(open_items(figures)) > 1 else THEMES_OF_ONLY_QUESTION
+        listed, quoted = listed_and_quoted(figures)
         yield sentences(f"{who} answered in their own words.", top or "No theme is common enough to be shown.")
         yield from theme_table(f"Themes of the answers to {name}", breakdown, listed)
         for row in commonest([row for row in breakdown.rows if row.quotes], quoted):

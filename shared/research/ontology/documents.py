@@ -59,7 +59,7 @@ def _project(project: Project) -> Fields:
         "entity": "project",
         "rcn": project.id,
         "description": "\n\n".join(f"{heading}:\n{text}" for heading, text in sections.items() if text),
-        "link": f"https://cordis.europa.eu/project/id/{project.grant}",
+        "link": project.link,
         "year": day and int(day[:4]),
         "calls": [call.id for call in project.calls],
         "topics": [topic.id for topic in project.topics],
@@ -76,7 +76,7 @@ def _article(article: Article) -> Fields:
     branches = (found[1] for each in institutes if (found := BRACKETED.search(each.name)))
     return _places(institutes, article.created) | {
         "entity": "article",
-        "link": f"https://arxiv.org/abs/{article.id}",
+        "link": article.link,
         "year": article.created and int(article.created[:4]),
         "tokens": tokens(article.abstract or ""),
         "institutes": _sorted(each.name for each in institutes),

@@ -23,6 +23,7 @@ function layOut() {
     hasNames("themes") && { id: "themes", title: "Main themes", body: drawn(h("div"), mainThemes) },
     figures.campaigns.length > 0 && { id: "campaigns", title: "Campaigns", body: drawn(h("div"), campaignsChapter) },
     compares && { id: "differences", title: "Where groups differ", body: drawn(h("div"), differencesChapter) },
+    hasResearch() && { id: "research", title: "Related research", body: researchChapter() },
     { id: "questions", title: "Question by question", body: questions },
   ]);
   fill(

@@ -64,6 +64,7 @@ function glimpse(id, theme, before, order) {
     before?.(),
     theme.terms.length > 0 && note(`Key terms: ${theme.terms.join(", ")}`),
     quotes.length ? quotes.map((quote) => quotation(quote)) : source.samples(wanted, 3),
+    closestWork(theme),
     source.read &&
       h(
         "p.screen",

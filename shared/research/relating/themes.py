@@ -1,0 +1,50 @@
+"""The research step: the projects and papers that are close to each theme."""
+
+import numpy as np
+
+from shared.connectors.documents import Document
+from shared.connectors.files import Files
+from shared.feedback.monitoring import Run
+from shared.feedback.store import Store
+from shared.research.relating.closeness import Shelf, Subject
+from shared.research.relating.library import open_shelves
+from shared.research.relating.planning import mark_of, stamps
+from shared.research.relating.works import entry
+from shared.research.store import ResearchStore
+from shared.text.vectors import Embedder, unit
+
+SHOWN = 3
+TERMS = 5
+
+
+def relate(run: Run, keeping: Embedder, encoder: Embedder, store: Store, files: Files) -> None:
+    """Respondents' words go only to `encoder`, which stores nothing.
+
+    What is found lies in the question's record of themes, and so goes when an answer to it changes or is withdrawn.
+    """
+    research = ResearchStore(store.control.database)
+    loaded = stamps(research)
+    shelves = open_shelves(loaded, research, files, keeping)
+    for consultation in run.consultations():
+        if consultation.related == (mark := mark_of(consultation, loaded)):
+            continue
+        store.consultations.update_one({"_id": consultation.id}, {"$set": {"reported_revision": 0}})
+        for record in store.theme_records(consultation):
+            if record.get("related") != loaded:
+                found = {
+                    f"themes.{number}.research": close_work(theme, shelves, encoder) or None
+                    for number, theme in enumerate(record["themes"])
+                }
+                store.themes.update_one({"_id": record["_id"]}, {"$set": found | {"related": loaded}})
+        store.consultations.update_one({"_id": consultation.id}, {"$set": {"related": mark}})
+    run.advance("research", 0)
+
+
+def close_work(theme: Document, shelves: dict[str, Shelf], encoder: Embedder) -> dict[str, list[Document]]:
+    wording = ", ".join(dict.fromkeys([*theme["label"].lower().split(", "), *theme["terms"][:TERMS]]))
+    [name] = encoder.embed([wording])
+    subject = Subject(wording, name.whole(), unit(np.array(theme["vector"], np.float32)))
+    return {
+        kind: [entry(match.work) for match in shelf.closest(subject, SHOWN)]
+        for kind, shelf in shelves.items()
+    }
