@@ -17,7 +17,7 @@ PARTS = ("source", "target", "novelty")
 
 def copy(options: Namespace) -> int:
     request = _request(options)
-    own = {} if request.source.url and request.target.url else {Reach.CLUSTERS: OPENSEARCH}
+    own = {} if request.source.url and request.target.url else {Reach.SEARCH: OPENSEARCH}
     shown: set[tuple[str, int]] = set()
 
     def watch(record: dict[str, Any]) -> None:

@@ -39,13 +39,13 @@ class MachineFunction:
 RESEARCH: tuple[MachineFunction, ...] = ()
 
 COPY = (
-    MachineFunction("copy", "plan", "search", 512, (Reach.WRITE, Reach.CLUSTERS)),
-    MachineFunction("copy", "slice", "search", 1769, (Reach.CLUSTERS,)),
-    MachineFunction("copy", "verify", "search", 1024, (Reach.CLUSTERS,)),
-    MachineFunction("copy", "plan_novelty", "research", 3008, (Reach.WRITE, Reach.CLUSTERS)),
+    MachineFunction("copy", "plan", "search", 512, (Reach.WRITE, Reach.SEARCH, Reach.CLUSTERS)),
+    MachineFunction("copy", "slice", "search", 1769, (Reach.SEARCH, Reach.CLUSTERS)),
+    MachineFunction("copy", "verify", "search", 1024, (Reach.SEARCH, Reach.CLUSTERS)),
+    MachineFunction("copy", "plan_novelty", "research", 3008, (Reach.WRITE, Reach.SEARCH, Reach.CLUSTERS)),
     MachineFunction("copy", "index_terms", "research", 3008, (Reach.WRITE,)),
     MachineFunction("copy", "join_terms", "research", 3008, (Reach.WRITE,)),
-    MachineFunction("copy", "score", "research", 3008, (Reach.READ, Reach.CLUSTERS)),
+    MachineFunction("copy", "score", "research", 3008, (Reach.READ, Reach.SEARCH, Reach.CLUSTERS)),
     MachineFunction("copy", "process_done", "search", 512, (Reach.WRITE,)),
     MachineFunction("copy", "process_failed", "search", 512, (Reach.WRITE,)),
 )

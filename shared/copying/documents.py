@@ -94,7 +94,7 @@ class Index:
         return refused
 
     def _bulk(self, items: list[tuple[Key, bytes]]) -> dict[Key, str]:
-        refused = {}
+        refused: dict[Key, str] = {}
         for _ in self.cluster.tries():
             # The documents have been through their pipeline already.
             body = b"".join(lines for _, lines in items)

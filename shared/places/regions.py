@@ -134,7 +134,7 @@ def _distance(points: Floats, edges: Floats) -> Floats:
 
 
 def _km_per_degree(latitudes: Floats) -> Floats:
-    return KM_PER_DEGREE * np.column_stack([np.cos(np.radians(latitudes)), np.ones(len(latitudes))])
+    return np.column_stack([KM_PER_DEGREE * np.cos(np.radians(latitudes)), np.full(len(latitudes), KM_PER_DEGREE)])
 
 
 def _state(country: str | None) -> str:

@@ -89,8 +89,10 @@ class Names:
             )
         for key in {" ".join(sorted(key.split())) for key in forms if " " in key}:
             self._reordered[key].append(known)
-        for key in list(forms):
-            forms.setdefault(key.removesuffix(f" {town}"), Form.WITHOUT_TOWN)
+        for key in [name.removesuffix(f" {town}") for name in forms]:
+            # Hundreds of names are just "University" without their town.
+            if " " in key:
+                forms.setdefault(key, Form.WITHOUT_TOWN)
         for acronym in record.acronyms:
             forms.setdefault(Words(acronym).key, Form.ACRONYM)
         for key, form in forms.items():
