@@ -23,17 +23,17 @@ def report(bench: Bench) -> None:
     )
     edges = np.unique(edges.reshape(-1, 2), axis=0)
     np.save(bench.scratch / "edges.npy", edges)
-    started = time.perf_counter()
+    started = time.process_time()
     core, ours = Core.of(edges, len(names)), np.zeros(len(names))
     ours[core.nodes] = sum(map(core.share, core.shards()))
-    seconds = time.perf_counter() - started
+    seconds = time.process_time() - started
     peer = bench.peer("igraph", bench.scratch / "edges.npy", bench.scratch / "igraph.npy")["seconds"]
     theirs = np.load(bench.scratch / "igraph.npy")
     print(f"\nBetweenness with cutoff 3 of {len(names):,} nodes and {len(edges):,} edges\n")
     print_table(
         ["Figure", "Hemicycle", "igraph", "Target"],
         [
-            ["Seconds", f"{seconds:.1f} ({peer / seconds:.1f}×)", f"{peer:.1f}", "10×"],
+            ["CPU seconds", f"{seconds:.1f} ({peer / seconds:.1f}×)", f"{peer:.1f}", "10×"],
             ["Largest relative difference", f"{(abs(ours - theirs) / np.maximum(theirs, 1)).max():.0e}", "", "none"],
         ],
     )

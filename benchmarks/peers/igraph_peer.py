@@ -13,9 +13,9 @@ import numpy as np
 
 def main(edges: str, out: str) -> None:
     graph = igraph.Graph(np.load(edges).tolist()).simplify()
-    started = time.perf_counter()
+    started = time.process_time()
     values = graph.betweenness(directed=False, cutoff=3)
-    seconds = time.perf_counter() - started
+    seconds = time.process_time() - started
     np.save(out, values)
     print(json.dumps({"seconds": seconds}))
 

@@ -16,7 +16,7 @@ from shared.text.arrays import Floats, Ints
 # Sources in a block. Wider blocks reach more nodes that most of their sources do not, and leave the processor's cache.
 WIDTH = 32
 # A source costs at most two passes over the edges. This many edge visits take a core about ten seconds.
-SHARD_VISITS = 2_000_000_000
+SHARD_VISITS = 10_000_000_000
 
 
 @dataclass(frozen=True)

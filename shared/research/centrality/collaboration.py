@@ -13,8 +13,8 @@ DAMPING = 0.85
 # The error shrinks by the damping factor each round, so this many leave less than 1e-14.
 ROUNDS = 200
 SEED = 0
-# Horizon Europe has about a million. This many would fill a Lambda's memory.
-MOST_PAIRS = 40_000_000
+# Horizon Europe has about a million. This many take nearly 2 GB.
+MOST_PAIRS = 15_000_000
 
 
 def network(participations: Ints, organisations: int) -> sparse.csr_array:
