@@ -12,6 +12,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+from cli import copy_options
 from cli.data import describing_options, reading_options, recipe_options
 from cli.terminal import say
 from shared.errors import BadInput, TryAgain
@@ -74,6 +75,7 @@ def build_parser() -> ArgumentParser:
     data_command = partial(command, under=data.add_subparsers(dest="command", required=True, metavar="COMMAND"))
     for options in reading_options, describing_options, recipe_options:
         options.add_commands(data_command)
+    copy_options.add_commands(command)
     command("runs", "cli.inspection", "list the workspace's runs").add_argument(
         "--json", action="store_true", help="as JSON Lines"
     )

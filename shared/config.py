@@ -29,6 +29,8 @@ class Settings(BaseModel):
     research_store: str = ""
     graph_url: str = ""
     graph_secret: str = ""
+    graph_user: str = "neo4j"
+    graph_password: SecretStr = SecretStr("")
 
     analyser: Literal["local", "comprehend"] = "local"
     # The role that Comprehend's topic job reads and writes with. With none, attachments get Hemicycle's own topics.

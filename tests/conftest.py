@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from cli.local.mongod import MONGOD
+from cli.local.opensearch import OPENSEARCH
 from cli.local.servers import Server
 from cli.local.workspace import Workspace
 from shared.connectors import documents
@@ -40,13 +41,22 @@ def cache():
     return Workspace.locate().cache
 
 
-@pytest.fixture(scope="session")
-def mongod(tmp_path_factory, cache):
-    workspace = Workspace(tmp_path_factory.mktemp("mongod"), cache)
+def serve(program, tmp_path_factory, cache):
+    workspace = Workspace(tmp_path_factory.mktemp(program.name), cache)
     workspace.create()
-    with Server(MONGOD, workspace, print) as server:
+    with Server(program, workspace, print) as server:
         server.wait()
         yield server
+
+
+@pytest.fixture(scope="session")
+def mongod(tmp_path_factory, cache):
+    yield from serve(MONGOD, tmp_path_factory, cache)
+
+
+@pytest.fixture(scope="session")
+def opensearch(tmp_path_factory, cache):
+    yield from serve(OPENSEARCH, tmp_path_factory, cache)
 
 
 @pytest.fixture

@@ -123,6 +123,9 @@ class Server:
                 pipe.write(order.encode())
 
     def _install(self) -> Path:
+        """A program with no `package` comes with a Python package."""
+        if not self.program.package:
+            return self.program.programs_folder(self.workspace)
         from shared.connectors import conda
 
         package, version, folder = (
