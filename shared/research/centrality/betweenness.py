@@ -38,7 +38,10 @@ class Core:
         # A path of three edges joins the two sides of a bipartite graph, such as projects and all else. With one side
         # first, the other has no such path left to count. The sides are the components of the graph's double cover.
         _, parts = connected_components(sparse.block_array([[None, links], [links, None]]), directed=False)
-        nodes = nodes[np.argsort((parts[:count] > parts[count:])[nodes], kind="stable")]
+        # Sources that share their busiest neighbour reach much the same nodes, so they go in one block.
+        rows = links[nodes]
+        hubs = np.maximum.reduceat(degrees[rows.indices], rows.indptr[:-1])
+        nodes = nodes[np.lexsort([hubs, (parts[:count] > parts[count:])[nodes]])]
         return cls(nodes, (links @ (degrees == 1))[nodes], links[nodes][:, nodes])
 
     def shards(self, visits: int = SHARD_VISITS) -> list[range]:
@@ -55,13 +58,15 @@ class Core:
     def _add_block(self, start: int, stop: int, values: Floats) -> None:
         """Dense arrays have a row for each node reached, and a column for each source."""
         block, leaves = self.links[start:stop], self.leaves[start:stop]
-        near = self._reached(block)
+        closer = block + sparse.eye_array(stop - start, len(self.nodes), k=start, format="csr")
+        near = _reached(block)
         first = block[:, near].T.toarray(order="C")
         steps = self.links[near]
-        middle = self._reached(steps)
+        middle = _reached(steps)
         steps = steps[:, middle].T
         second = steps @ first
-        self._drop_closer(second, middle, start, stop)
+        # A walk that ends at its source, or at a neighbour of it, is no shortest path.
+        second.T[closer[:, middle].nonzero()] = 0
         at_two = second > 0
 
         # A source lies between each of its leaves and all else within two edges of it.
@@ -72,11 +77,11 @@ class Core:
         owed = _inverted(second) * (leaves + 0.5)
 
         onward = self.links[middle]
-        far = self._reached(onward)
+        far = _reached(onward)
         far = far[far >= start]
         onward = onward[:, far]
         third = onward.T @ second
-        self._drop_closer(third, far, start, stop)
+        third.T[closer[:, far].nonzero()] = 0
         _, in_far, in_middle = np.intersect1d(far, middle, assume_unique=True, return_indices=True)
         third[in_far] *= ~at_two[in_middle]
         third = _inverted(third)
@@ -87,14 +92,9 @@ class Core:
         values[middle] += np.einsum("ij,ij->i", second, beyond)
         values[near] += np.einsum("ij,ij->i", first, steps.T @ (owed + beyond))
 
-    def _reached(self, rows: sparse.csr_array) -> Ints:
-        return np.flatnonzero(np.bincount(rows.indices))
 
-    def _drop_closer(self, paths: Floats, nodes: Ints, start: int, stop: int) -> None:
-        """Walks that end at their source or at one of its neighbours are no shortest paths."""
-        closer = self.links[start:stop] + sparse.eye_array(stop - start, len(self.nodes), k=start, format="csr")
-        sources, ends = closer[:, nodes].nonzero()
-        paths[ends, sources] = 0
+def _reached(rows: sparse.csr_array) -> Ints:
+    return np.flatnonzero(np.bincount(rows.indices))
 
 
 def _inverted(paths: Floats) -> Floats:
