@@ -138,5 +138,5 @@ def _reason(error: TransportError) -> str:
     """Only the cluster's own account is passed on: a gateway's page may repeat the request."""
     cause = error.info.get("error") if isinstance(error.info, dict) else None
     if not isinstance(cause, dict):
-        return ""
+        return ": the address may not be the cluster's own" if error.status_code in (400, 404, 405) else ""
     return f": {str((cause.get('root_cause') or [cause])[0].get('reason'))[:400]}"

@@ -12,13 +12,14 @@ from typing import Any, cast
 from shared.connectors.files import Files, read_json, write_json
 from shared.copying.documents import Action, Key
 from shared.copying.request import Scoring
-from shared.copying.transfer import Copy, check_finished
+from shared.copying.transfer import Copy
 from shared.errors import BadInput
 from shared.feedback import keys
 from shared.feedback.batches import Plan, read_manifest
 from shared.feedback.events import Batch, Manifest
 from shared.feedback.monitoring import Run
 from shared.research.novelty import DECIMALS, Shards
+from shared.runs import check_maps
 from shared.text.novelty.index import MOST_ROWS
 from shared.text.novelty.shards import METHODS, cut
 
@@ -28,12 +29,12 @@ def shards_of(run: Run, files: Files) -> Shards:
 
 
 def join_terms(run: Run, files: Files) -> None:
-    check_finished(run, "terms")
+    check_maps(run, but="novelty")
     shards_of(run, files).join([int(batch.subject) for batch in read_manifest(run, files, "terms")])
 
 
 class Scorer:
-    """A Batch's subject is the first row of its shard."""
+    """The steps that read or write the copy. A Batch's subject is the first row of its shard."""
 
     def __init__(self, copy: Copy, files: Files) -> None:
         self.copy, self.files = copy, files

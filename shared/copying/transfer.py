@@ -17,6 +17,7 @@ from shared.copying.documents import Action, Index, Key
 from shared.copying.request import Job
 from shared.errors import BadInput, CountMismatch, TryAgain
 from shared.feedback.monitoring import MOST_PROBLEMS, Run
+from shared.runs import check_maps
 from shared.sequences import batched
 
 
@@ -68,7 +69,7 @@ def copy_slice(copy: Copy, number: int) -> None:
 def verify(copy: Copy) -> None:
     """Checks the counts, and only then lets the aliases lead readers to the copy."""
     run, job, request = copy.run, copy.job, copy.job.request
-    check_finished(run, "slices")
+    check_maps(run)
     counts = sum(map(Counter, run.record()["slices"].values()), Counter[str]())
     run.note(read=counts["read"], written=counts["written"], set_aside=counts["refused"])
     original, made = describe(copy.source), describe(copy.target)
@@ -88,14 +89,6 @@ def verify(copy: Copy) -> None:
     run.note(number_items=held)
     if not request.most and (taken := list(add_aliases(copy.target, original))):
         run.note(**{"notes.aliases": f"Aliases left out, since the names are in use: {', '.join(taken)}."})
-
-
-def check_finished(run: Run, step: str) -> None:
-    """The local engine's Map ends well even when a child failed."""
-    record = run.record()
-    if len(record["progress"][step].get("done", [])) < record["progress"][step]["total"]:
-        error = record.get("last_error") or {"type": "", "message": "A worker ended or timed out."}
-        raise (BadInput if error["type"] == "BadInput" else CountMismatch)(error["message"])
 
 
 def _handle_others(copy: Copy) -> int:

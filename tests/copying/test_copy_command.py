@@ -5,7 +5,9 @@ import os
 import random
 import signal
 import threading
+from contextlib import suppress
 
+import psutil
 from opensearchpy import helpers
 
 
@@ -23,14 +25,15 @@ def test_a_copy_killed_halfway_resumes_to_an_identical_index_and_is_scored(indic
         ({"_id": row["id"], "_routing": row["id"][-1], "_source": row} for row in rows),
         index=indices.source,
     )
-    halfway, killed = threading.Event(), threading.Event()
+    halfway, killed, in_turn = threading.Event(), threading.Event(), threading.Lock()
 
     def stalling(request):
-        if "_bulk" in request.path and len(proxy.sent("_bulk")) > 10:
-            halfway.set()
-            killed.wait(60)
-            return None
-        return proxy.forward(request)
+        with in_turn:
+            if "_bulk" not in request.path or len(proxy.sent("_bulk")) <= 10:
+                return proxy.forward(request)
+        halfway.set()
+        killed.wait(60)
+        return None
 
     proxy.answer = stalling
     hemicycle.environment |= {"HEMICYCLE_COPY_TARGET_USERNAME": "writer", "HEMICYCLE_COPY_TARGET_PASSWORD": "hush"}
@@ -40,8 +43,9 @@ def test_a_copy_killed_halfway_resumes_to_an_identical_index_and_is_scored(indic
             assert halfway.wait(120)
         finally:
             for each in hemicycle.processes():
-                if "cli.local.worker" in each.cmdline():
-                    each.kill()
+                with suppress(psutil.Error):
+                    if "cli.local.worker" in each.cmdline():
+                        each.kill()
             os.killpg(process.pid, signal.SIGKILL)
             killed.set()
     held = len(indices.content(indices.target))

@@ -177,6 +177,14 @@ def test_the_count_catches_writes_that_were_only_acknowledged(indices, proxy, co
         copy()
 
 
+def test_a_target_that_allows_no_writing_stops_the_copy(indices, copy):
+    indices.fill(3)
+    copy(limit=1)
+    indices.client.indices.put_settings(index=indices.target, body={"blocks.write": True})
+    with pytest.raises(BadInput, match="allows no writing"):
+        copy()
+
+
 def test_a_source_that_grew_meanwhile_is_reported(indices, proxy, copy):
     indices.fill(3)
 
@@ -233,6 +241,8 @@ def test_what_cannot_be_copied_is_refused_before_a_target_is_made(indices, proxy
         ({"source": {"index": lossy}}, "would lose fields"),
         ({"source": {"index": "a*"}}, "one index or alias"),
         ({"target": {"url": "localhost:9200"}}, "a cluster's address"),
+        ({"source": {"url": f"{indices.url}/{indices.source}"}}, "may not be the cluster's own"),
+        ({"slices": 0}, "slices"),
         ({"query": "n:("}, "Failed to parse query"),
         ({"novelty": {"text": ["n"]}}, "no text field n"),
         ({"test": True, "prune": True}, "prune"),
