@@ -6,7 +6,9 @@ import shutil
 import sys
 import time
 from argparse import Namespace
+from contextlib import ExitStack
 
+from cli.local.bolt import BOLT
 from cli.local.mongod import MONGOD
 from cli.local.opensearch import OPENSEARCH
 from cli.local.servers import Server
@@ -20,13 +22,18 @@ LEAST_FREE_GB = 3
 def up(options: Namespace) -> int:
     workspace = Workspace.locate()
     workspace.create()
-    with Server(MONGOD, workspace, say) as mongod, Server(OPENSEARCH, workspace, say) as search:
-        mongod.wait()
-        search.wait()
+    password = workspace.home / "graph/password"
+    with ExitStack() as stack:
+        programs = [MONGOD, OPENSEARCH, BOLT][: 2 + password.exists()]
+        mongod, search, *graphs = servers = [stack.enter_context(Server(each, workspace, say)) for each in programs]
+        for server in servers:
+            server.wait()
         print(f"MongoDB     {mongod.url}/hemicycle\nOpenSearch  {search.url}", flush=True)
+        for graph in graphs:
+            print(f"Graph       {graph.url}  (user root, password in {password})", flush=True)
         say("Other commands on this workspace share these servers. Ctrl-C stops them.")
         try:
-            while mongod.alive() and search.alive():
+            while all(server.alive() for server in servers):
                 time.sleep(0.5)
         except KeyboardInterrupt:
             return 0

@@ -14,6 +14,7 @@ from typing import NoReturn
 
 from cli import copy_options
 from cli.data import describing_options, reading_options, recipe_options
+from cli.research import options as research_options
 from cli.terminal import say
 from shared.errors import BadInput, TryAgain
 
@@ -75,11 +76,14 @@ def build_parser() -> ArgumentParser:
     data_command = partial(command, under=data.add_subparsers(dest="command", required=True, metavar="COMMAND"))
     for options in reading_options, describing_options, recipe_options:
         options.add_commands(data_command)
+    research = command("research", "", "load research sources, and build their graph and indices")
+    research_commands = research.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    research_options.add_commands(partial(command, under=research_commands), _from(1))
     copy_options.add_commands(command)
     command("runs", "cli.inspection", "list the workspace's runs").add_argument(
         "--json", action="store_true", help="as JSON Lines"
     )
-    command("up", "cli.inspection", "keep mongod and OpenSearch running, and print their addresses")
+    command("up", "cli.inspection", "keep mongod, OpenSearch and any graph running, and print their addresses")
     command("doctor", "cli.inspection", "check the set-up")
     return parser
 

@@ -56,9 +56,10 @@ def column_lines(columns: Sequence["Column"], filled: Mapping[str, int] | None =
 class Progress:
     """One bar for each step that works in batches, drawn from the run's record."""
 
-    def __init__(self) -> None:
+    def __init__(self, titles: Mapping[str, str] = BARS) -> None:
         self.bar: Any = None
-        self.waiting = list(BARS)
+        self.titles = titles
+        self.waiting = list(titles)
 
     def update(self, progress: dict[str, dict[str, Any]]) -> None:
         while self.waiting:
@@ -67,7 +68,7 @@ class Progress:
             total, done = state.get("total", 0), len(state.get("done", []))
             passed = state.get("total") == 0 or any("ended" in progress.get(name, {}) for name in later)
             if total and (step not in ("extract", "language") or "models" in progress):
-                self._draw(BARS[step], done, total)
+                self._draw(self.titles[step], done, total)
             if not passed and (not total or done < total):
                 return
             self.close()

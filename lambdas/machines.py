@@ -8,7 +8,9 @@ class Reach(Enum):
     """What a function may reach besides the database. The files are those of the research bucket."""
 
     READ = auto()
+    # Reading everything, and writing a run's own files.
     WRITE = auto()
+    TIER_0 = auto()
     SEARCH = auto()
     GRAPH = auto()
     TRANSLATOR = auto()
@@ -36,7 +38,27 @@ class MachineFunction:
         return f"lambdas.{self.machine}.{self.step}"
 
 
-RESEARCH: tuple[MachineFunction, ...] = ()
+RESEARCH = (
+    MachineFunction("research", "start", "search", 512),
+    MachineFunction("research", "harvest", "datasets", 1024, (Reach.TIER_0, Reach.SOURCE_KEYS)),
+    MachineFunction("research", "tier_1", "datasets", 3008, (Reach.READ,)),
+    MachineFunction("research", "plan_geocoding", "research", 1024, (Reach.WRITE,)),
+    MachineFunction("research", "geocode", "research", 3008, (Reach.READ, Reach.TRANSLATOR)),
+    MachineFunction("research", "plan_graph", "research", 1024, (Reach.WRITE, Reach.GRAPH)),
+    MachineFunction("research", "graph", "research", 1769, (Reach.READ, Reach.GRAPH)),
+    MachineFunction("research", "plan_centrality", "research", 3008, (Reach.WRITE, Reach.GRAPH)),
+    MachineFunction("research", "centrality", "research", 3008, (Reach.WRITE,)),
+    MachineFunction("research", "join_centrality", "research", 3008, (Reach.READ, Reach.GRAPH)),
+    MachineFunction("research", "plan_novelty", "research", 3008, (Reach.WRITE,)),
+    MachineFunction("research", "index_terms", "research", 3008, (Reach.WRITE,)),
+    MachineFunction("research", "join_terms", "research", 3008, (Reach.WRITE,)),
+    MachineFunction("research", "novelty", "research", 3008, (Reach.READ,)),
+    MachineFunction("research", "plan_index", "research", 1024, (Reach.WRITE, Reach.SEARCH)),
+    MachineFunction("research", "index", "research", 1769, (Reach.READ, Reach.SEARCH)),
+    MachineFunction("research", "verify_index", "research", 1769, (Reach.SEARCH,)),
+    MachineFunction("research", "process_done", "search", 512, (Reach.WRITE,)),
+    MachineFunction("research", "process_failed", "search", 512, (Reach.WRITE,)),
+)
 
 COPY = (
     MachineFunction("copy", "plan", "search", 512, (Reach.WRITE, Reach.SEARCH, Reach.CLUSTERS)),

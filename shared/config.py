@@ -27,6 +27,7 @@ class Settings(BaseModel):
     search_signed: bool = False
     workflow_url: str = ""
     research_store: str = ""
+    harvest_secret: str = ""
     graph_url: str = ""
     graph_secret: str = ""
     graph_user: str = "neo4j"

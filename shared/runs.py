@@ -1,7 +1,7 @@
 """The research and copy machines' records in `monitoring`."""
 
 from shared.connectors.documents import Document
-from shared.errors import CountMismatch
+from shared.errors import BadInput, CountMismatch
 from shared.feedback.monitoring import Result, Run, seconds
 
 
@@ -23,10 +23,18 @@ class CopyRun(MachineRun):
 RUNS = ResearchRun, CopyRun
 
 
-def finish(run: Run) -> None:
-    """Records the run as finished, unless a Map left some of its batches."""
+def check_maps(run: Run, but: str = "") -> None:
+    """The local engine's Map can end well though a child failed. `but` names a planned Map that is yet to run."""
     record = run.record()
     for step, progress in record.get("progress", {}).items():
-        if len(progress.get("done", [])) < progress.get("total", 0):
-            raise CountMismatch(f"The {step} step did not finish all of its batches.")
-    run.close(Result.PARTIAL if record.get("problems") else Result.SUCCEEDED)
+        if step != but and len(progress.get("done", [])) < progress.get("total", 0):
+            error = record.get("last_error") or {"type": "", "message": "A worker ended or timed out."}
+            if error["type"] == "BadInput":
+                raise BadInput(error["message"])
+            raise CountMismatch(f"The {step} step did not finish all of its batches. {error['message']}")
+
+
+def finish(run: Run) -> None:
+    """Records the run as finished, unless a Map left some of its batches."""
+    check_maps(run)
+    run.close(Result.PARTIAL if run.record().get("problems") else Result.SUCCEEDED)

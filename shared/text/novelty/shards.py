@@ -1,6 +1,6 @@
 """Cutting records into shards, each of which is indexed, and then scored, without the others."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from math import ceil
@@ -46,7 +46,7 @@ def shard_size(records: Sequence[Sequence[str]], method: str, workers: int) -> i
     return max(ceil(1.01 * share / ceil(share / METHODS[method].characters)), SMALLEST_SHARD)
 
 
-def cut(records: Sequence[Sequence[str]], days: Sequence[date], characters: int) -> Iterator[Shard]:
+def cut(records: Iterable[Sequence[str]], days: Sequence[date], characters: int) -> Iterator[Shard]:
     """`days` is in order, or empty where the records have no dates."""
     numbers = np.array([day.toordinal() for day in days])
     earlier, first = np.searchsorted(numbers, numbers), 0

@@ -1,0 +1,1 @@
+"""`hemicycle research …`. `options` is imported for `--help`, so it imports nothing slow."""

@@ -1,0 +1,26 @@
+"""The options of `hemicycle research …`."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from cli.data import AddCommand
+
+SOURCES = ("cordis", "openaire", "arxiv", "openalex", "ror", "patstat", "companies", "nuts")
+HARVESTS = ("arxiv", "openaire", "openalex")
+EXPORTS = ("projects", "organisations", "centrality", "articles", "patents", "companies", "institutions", "set-aside")
+
+
+def add_commands(command: AddCommand, count: Callable[[str], int]) -> None:
+    load = command("load", "cli.research.running", "keep a downloaded file, and read its records")
+    load.add_argument("source", type=str.lower, choices=SOURCES, metavar="SOURCE", help=", ".join(SOURCES))
+    load.add_argument("path", type=Path, metavar="PATH", help="a file, an archive or a folder")
+    harvest = command("harvest", "cli.research.running", "fetch what is new from public services, and read it")
+    harvest.add_argument(
+        "sources", nargs="+", type=str.lower, choices=HARVESTS, metavar="SOURCE", help=", ".join(HARVESTS)
+    )
+    run = command("run", "cli.research.running", "bring the graph, the scores and the indices up to date")
+    run.add_argument("--workers", type=count, metavar="N", help="worker processes (default: one a core)")
+    for each in load, harvest, run:
+        each.add_argument("--test", action="store_true", help="take only a small sample")
+    export = command("export", "cli.research.exporting", "print records as JSON Lines")
+    export.add_argument("kind", choices=EXPORTS, metavar="KIND", help=", ".join(EXPORTS))

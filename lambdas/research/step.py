@@ -1,0 +1,29 @@
+"""What every handler of this machine does around its own work."""
+
+from collections.abc import Callable
+
+from pydantic import BaseModel
+
+from lambdas import step as common
+from lambdas.step import Handler, Request
+from shared.application import Application
+from shared.feedback.events import Batch, Failure
+from shared.feedback.monitoring import Run
+from shared.research.steps.job import Job
+from shared.research.store import ResearchStore
+from shared.runs import ResearchRun, check_maps
+
+Work = Callable[[Request, Job, Application], BaseModel | None]
+
+
+def step(name: str | None, model: type[Request]) -> Callable[[Work[Request]], Handler]:
+    def decorate(work: Work[Request]) -> Handler:
+        @common.step(name, model, ResearchRun)
+        def handler(request: Request, run: Run, app: Application) -> BaseModel | None:
+            if not isinstance(request, Batch | Failure):
+                check_maps(run, but="novelty" if name == "join_terms" else "")
+            return work(request, Job(run, ResearchStore(app.store.monitoring.database), app.research_files), app)
+
+        return handler
+
+    return decorate
