@@ -35,8 +35,11 @@ class Settings(BaseModel):
     portal_pause: float = Field(1, ge=0, le=10)
 
     research_store: str = ""
+    harvest_secret: str = ""
     graph_url: str = ""
     graph_secret: str = ""
+    graph_user: str = "neo4j"
+    graph_password: SecretStr = SecretStr("")
 
     analyser: Literal["local", "comprehend"] = "local"
     # The role that Comprehend's topic job reads and writes with. With none, attachments get Hemicycle's own topics.
