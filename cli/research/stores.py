@@ -19,6 +19,11 @@ def check_loaded(workspace: Workspace) -> None:
         raise BadInput(f"No research is loaded in {workspace.home}; start with `hemicycle research load`.")
 
 
+def check_finished(store: ResearchStore) -> None:
+    if not store.revision():
+        raise BadInput("What is loaded is not ready yet; `hemicycle research run` makes it so.")
+
+
 def has_own_graph() -> bool:
     """Whether the user names a server, which then takes the local one's place."""
     return bool(os.environ.get("HEMICYCLE_GRAPH_URL") or os.environ.get("HEMICYCLE_GRAPH_SECRET"))

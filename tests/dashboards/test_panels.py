@@ -12,8 +12,11 @@ from shared.errors import TryAgain
 from shared.feedback.index_mapping import INDEX
 from shared.feedback.monitoring import Result, Run
 from shared.feedback.run_index import index_runs
+from shared.research.ontology.maps import index_definition
+from shared.research.steps.indexing import index_of, tier_1
 from tests.command import Command, read_table, write_table
 from tests.dashboards.panels import SAVED, rows, source_of
+from tests.research.relating import stock
 from tests.sample_files import pdf
 from tests.standins.dashboards import Dashboards
 
@@ -34,12 +37,21 @@ def site(tmp_path_factory, example, campaigns):
         assert uploads.status == 0, uploads.stderr
         client = search.connect(url, signed=False)
         load(client, example.answers + campaigns.answers)
+        load_research(client)
         yield SimpleNamespace(client=client, url=url, uploads=uploads, hemicycle=hemicycle)
 
 
 def load(client, answers):
     search.Index(client, INDEX).put(map(dict, answers))
     client.indices.refresh(index=INDEX)
+
+
+def load_research(client):
+    for kind, row in stock.rows():
+        index = index_of(client, kind)
+        index.ensure(index_definition(kind))
+        index.put([{"_id": row["_id"], **tier_1(kind, row)}])
+    client.indices.refresh()
 
 
 def respondents(answers, field):
@@ -112,6 +124,15 @@ def test_campaigns_are_sized_and_can_be_left_out(site, campaigns):
 def test_uploads_are_told_from_those_that_were_read(site):
     chosen = {"consultation_id": site.uploads.answers[0]["consultation_id"]}
     assert [rows(site.client, f"attachments-{name}", **chosen)[0][1] for name in ("totals", "read")] == [2, 1]
+
+
+def test_research_panels_count_and_add_up_their_records(site):
+    assert rows(site.client, "research-projects-totals") == [(4, 6e6)]
+    by_country = [("Belgium", 4, 6e6), ("France", 3, 4.5e6), ("Namibia", 1, 1.5e6)]
+    assert rows(site.client, "research-projects-by-countries") == by_country
+    assert rows(site.client, "research-projects-by-year") == [(year, 1) for year in range(2021, 2025)]
+    assert rows(site.client, "research-organisations-by-nuts_2") == [("BE23", 1, 4e6, 4)]
+    assert [row[3] for row in rows(site.client, "research-articles-top-novelty")] == [0.4, 0.3, 0.2, 0.1]
 
 
 def test_failed_runs_are_indexed_too_and_without_their_messages(site):

@@ -3,6 +3,7 @@ import re
 from itertools import product
 
 from shared.reporting.dashboards.boards import saved_objects
+from shared.research.store import ENTITIES
 from tests.dashboards.panels import SAVED, pattern_of, source_of, state_of
 
 DESCRIBED = {"title", "description", "version", "kibanaSavedObjectMeta"}
@@ -24,7 +25,8 @@ MOST = {
 def test_ids_are_stable_and_each_reference_is_used_and_leads_to_an_earlier_object():
     assert len(SAVED) == len(saved_objects())
     boards = [key.removeprefix("hemicycle-") for key, row in SAVED.items() if row["type"] == "dashboard"]
-    assert boards == ["overview", "questions", "campaigns", "attachments", "monitoring"]
+    assert boards[:5] == ["overview", "questions", "campaigns", "attachments", "monitoring"]
+    assert boards[5:] == [f"research-{kind}" for kind in ENTITIES]
     earlier = set()
     for row in SAVED.values():
         version, names = ATTRIBUTES[row["type"]]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from shared.reporting.dashboards.objects import PREFIX, Json, Pattern, metric, note, terms
 from shared.research.ontology.maps import MAPS, index_properties
-from shared.research.store import index_name
+from shared.research.store import INDEX_PREFIX
 
 PLACES = {"country": "Country", "nuts_2": "NUTS 2 region"}
 NOVEL = "The most novel first"
@@ -78,7 +78,7 @@ def research_objects() -> list[Json]:
 
 
 def _objects(kind: str, board: Board) -> list[Json]:
-    pattern = Pattern(index_name(kind), dict(_flat(index_properties(kind))))
+    pattern = Pattern(INDEX_PREFIX + kind, dict(_flat(index_properties(kind))))
     name, title, fields = f"research-{kind}", kind.capitalize(), MAPS[kind]
     counts = [metric("count", title), *(metric("sum", label, fields[key]) for key, label in board.sums.items())]
     facets = []

@@ -4,39 +4,43 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
 from shared.research.relating.lexicon import Lexicon, words_of
 from shared.research.relating.works import Work, abstract_of, title_of
+from shared.text.arrays import Floats, Ints
 from shared.text.catalogue import DIMENSIONS
 from shared.text.vectors import Embedder, Matrix, unit
 
 # The commonest words, among which a subject in any language finds the English words that it is searched by.
 BRIDGE_WORDS, NEAREST_WORDS = 5000, 6
-# For each result wanted, so many titles are embedded for each of two queries, and then so many abstracts.
-TITLES_A_RESULT, ABSTRACTS_A_RESULT = 5, 2
+# For each result wanted, each of two queries finds so many works, of which so many titles and abstracts are embedded.
+FOUND, TITLES, ABSTRACTS = 8, 4, 1.5
+# The share of a score that comes from having the subject's terms. The rest comes from the cosines.
+WORDING = 0.23
+# The least score of a close work, and the least by its title alone for which its abstract is embedded.
+CLOSE, PROMISING = 0.555, 0.48
 
 
 class Subject(NamedTuple):
-    """`name` is the vector of its `wording`, and `meaning` that of all that was said of it."""
+    """`name` is the vector of what it is called, and `meaning` that of all that was said of it."""
 
-    wording: str
+    terms: list[str]
     name: Matrix
     meaning: Matrix
 
 
 class Match(NamedTuple):
-    """The cosines of a work with a subject's name and with its meaning."""
+    """`by_name` and `by_meaning` are the work's cosines with the subject's two vectors."""
 
     work: Work
+    score: float
     by_name: float
     by_meaning: float
-
-    @property
-    def score(self) -> float:
-        return (self.by_name + self.by_meaning) / 2
 
 
 @dataclass
@@ -48,19 +52,37 @@ class Shelf:
     embedder: Embedder
 
     def closest(self, subject: Subject, most: int) -> list[Match]:
-        """The best first, however far they are."""
-        own = dict.fromkeys(words_of(subject.wording), 1.0)
-        bridged = Counter([*self._nearest_words(subject.name), *self._nearest_words(subject.meaning), *own])
-        ids = {key for query in (own, bridged) for key in self.lexicon.best(query, TITLES_A_RESULT * most)}
-        works = self.fetch(sorted(ids))
-        titles = self._vectors([title_of(work) for work in works])
-        kept = np.argsort(-titles @ (subject.name + subject.meaning), kind="stable")[: ABSTRACTS_A_RESULT * most]
-        wholes = unit(titles[kept] + self._vectors([abstract_of(works[row]) or title_of(works[row]) for row in kept]))
-        matches = (
-            Match(works[row], round(float(whole @ subject.name), 3), round(float(whole @ subject.meaning), 3))
-            for row, whole in zip(kept, wholes, strict=True)
+        """Those that are close, the best first. There may be a few more than `most`."""
+        terms = list(dict.fromkeys(filter(None, map(tuple, words_of(subject.terms)))))
+        own, near = Counter(word for term in terms for word in term), self._nearest_words(subject.name)
+        if sum(word in self.lexicon.numbers for word in own) <= len(own) / 2:
+            # The terms are in another language.
+            terms = [(word,) for word in near]
+        bridged = Counter([*near, *self._nearest_words(subject.meaning), *own])
+        found = zip_longest(*(self.lexicon.best(query, FOUND * most) for query in (own, bridged)))
+        works = self.fetch(list(dict.fromkeys(key for pair in found for key in pair if key)))
+        shares, both = self._shares(terms, works), np.array([subject.name, subject.meaning]).T
+
+        def scores(vectors: Matrix, rows: Ints) -> Floats:
+            return np.round((1 - WORDING) * (vectors @ both).mean(axis=1) + WORDING * shares[rows], 3)
+
+        rows = np.argsort(-shares, kind="stable")[: TITLES * most]
+        titles = self._vectors([title_of(works[row]) for row in rows])
+        promise = scores(titles, rows)
+        kept = np.argsort(-promise, kind="stable")[: min(ceil(ABSTRACTS * most), int((promise >= PROMISING).sum()))]
+        chosen = [works[row] for row in rows[kept]]
+        wholes = unit(titles[kept] + self._vectors([abstract_of(work) or title_of(work) for work in chosen]))
+        matches = map(Match, chosen, scores(wholes, rows[kept]).tolist(), *(wholes @ both).T.tolist())
+        return sorted((match for match in matches if match.score >= CLOSE), key=lambda match: -match.score)
+
+    def _shares(self, terms: Sequence[tuple[str, ...]], works: Sequence[Work]) -> Floats:
+        """A term counts where its words stand together. It weighs as much as they are rare, and more if it is early."""
+        weights = np.array([sum(map(self.lexicon.rarity, term)) / (2 + at) for at, term in enumerate(terms)])
+        phrases = [f" {' '.join(term)} " for term in terms]
+        texts = (f" {' '.join(words)} " for words in words_of([f"{title_of(w)} {abstract_of(w)}" for w in works]))
+        return np.array([weights[[phrase in text for phrase in phrases]].sum() for text in texts]) / (
+            weights.sum() or 1
         )
-        return sorted(matches, key=lambda match: -match.score)[:most]
 
     @cached_property
     def _bridge(self) -> tuple[list[str], Matrix]:

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
+from math import log
 from pathlib import Path
 from typing import Self
 
@@ -13,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shared.sequences import batched
-from shared.text.arrays import Ints, totals
+from shared.text.arrays import Ints, by_row, totals
 from shared.text.novelty.tokens import tokenise
 from shared.text.terms import stop_words
 
@@ -69,20 +70,26 @@ class Lexicon:
     def commonest(self, most: int) -> list[str]:
         return [self.words[number] for number in np.argsort(-np.diff(self.starts), kind="stable")[:most]]
 
+    def rarity(self, word: str) -> float:
+        number = self.numbers.get(word)
+        having = 0 if number is None else int(self.starts[number + 1] - self.starts[number])
+        return log((len(self.ids) + 1) / (having + 0.5))
+
     def best(self, query: Mapping[str, float], most: int) -> list[str]:
         """The ids of the texts that best match these words, each with its weight."""
         scores = np.zeros(len(self.ids))
         for word in sorted(query.keys() & self.numbers.keys()):
             start, end = self.starts[self.numbers[word] : self.numbers[word] + 2]
-            rarity = np.log1p((len(self.ids) - (end - start) + 0.5) / (end - start + 0.5))
-            scores[self.rows[start:end]] += query[word] * rarity * self.weights[start:end]
+            scores[self.rows[start:end]] += query[word] * self.rarity(word) * self.weights[start:end]
         found = np.flatnonzero(scores)
         return [self.ids[row] for row in found[np.argsort(-scores[found], kind="stable")[:most]]]
 
 
-def words_of(text: str) -> list[str]:
-    """Its distinct words, as the index spells them."""
-    return list(dict.fromkeys(filter(None, map(_word, tokenise([text.casefold()]).spellings))))
+def words_of(texts: Sequence[str]) -> list[list[str]]:
+    """Each text's words in order, as the index spells them."""
+    tokens = tokenise([text.casefold() for text in texts])
+    words = list(map(_word, tokens.spellings))
+    return [[words[kind] for kind in row if words[kind]] for row in by_row(tokens.rows, tokens.kinds, len(texts))]
 
 
 def _word(token: str) -> str:

@@ -65,7 +65,9 @@ def match(name: str, country: str | None, register: Register) -> str | None:
     if len("".join(words)) < FEWEST_LETTERS or (len(words) == 1 and not country):
         return None
     named = register.get("".join(words), ())
-    candidates = [key for key, its_country, its_form in named if _agree(country, its_country) and _agree(form, its_form)]
+    candidates = [
+        key for key, its_country, its_form in named if _agree(country, its_country) and _agree(form, its_form)
+    ]
     return candidates[0] if len(candidates) == 1 else None
 
 

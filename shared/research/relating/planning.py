@@ -18,12 +18,9 @@ METHOD = "closest-1"
 
 def stamps(research: ResearchStore) -> dict[str, str]:
     """For each kind that a research run has finished, a value that changes when its records do."""
-    marks = research.marks()
-    return {
-        kind: f"{METHOD} {marks.get(f'changed_{kind}')} {count}"
-        for kind in (*WORKS, ORGANISATIONS)
-        if f"index_{kind}" in marks and (count := research.finished(kind).estimated_document_count())
-    }
+    revision = research.revision()
+    kinds = (*WORKS, ORGANISATIONS) if revision else ()
+    return {kind: f"{METHOD} {revision}" for kind in kinds if research.finished(kind).find_one({}, ["_id"])}
 
 
 def mark_of(consultation: Consultation, loaded: dict[str, str]) -> str:

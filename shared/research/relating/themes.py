@@ -6,15 +6,19 @@ from shared.connectors.documents import Document
 from shared.connectors.files import Files
 from shared.feedback.monitoring import Run
 from shared.feedback.store import Store
-from shared.research.relating.closeness import Shelf, Subject
+from shared.research.relating.closeness import Match, Shelf, Subject
 from shared.research.relating.library import open_shelves
 from shared.research.relating.planning import mark_of, stamps
 from shared.research.relating.works import entry
 from shared.research.store import ResearchStore
+from shared.text.stock_replies import is_stock_reply
+from shared.text.themes.labels import label_terms
 from shared.text.vectors import Embedder, unit
 
 SHOWN = 3
 TERMS = 5
+# A vague label fits no work, and answers that only share a label's words with a work do not fit it.
+FITS_LABEL, FITS_ANSWERS = 0.5, 0.65
 
 
 def relate(run: Run, keeping: Embedder, encoder: Embedder, store: Store, files: Files) -> None:
@@ -41,10 +45,16 @@ def relate(run: Run, keeping: Embedder, encoder: Embedder, store: Store, files: 
 
 
 def close_work(theme: Document, shelves: dict[str, Shelf], encoder: Embedder) -> dict[str, list[Document]]:
-    wording = ", ".join(dict.fromkeys([*theme["label"].lower().split(", "), *theme["terms"][:TERMS]]))
-    [name] = encoder.embed([wording])
-    subject = Subject(wording, name.whole(), unit(np.array(theme["vector"], np.float32)))
+    if is_stock_reply(theme["label"]) or not any(theme["vector"]):
+        return {kind: [] for kind in shelves}
+    [name] = encoder.embed([theme["label"]])
+    terms = [*label_terms(theme["label"]), *theme["terms"][:TERMS]]
+    subject = Subject(terms, name.whole(), unit(np.array(theme["vector"], np.float32)))
     return {
-        kind: [entry(match.work) for match in shelf.closest(subject, SHOWN)]
+        kind: [entry(match.work) for match in filter(_fits_both, shelf.closest(subject, SHOWN))][:SHOWN]
         for kind, shelf in shelves.items()
     }
+
+
+def _fits_both(match: Match) -> bool:
+    return match.by_name >= FITS_LABEL and match.by_meaning >= FITS_ANSWERS
