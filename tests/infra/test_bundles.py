@@ -19,6 +19,7 @@ from lambdas.table import FUNCTIONS
 from shared.connectors import conda, models
 from statemachines import definition_path
 from tests.command import EXAMPLE, read_table, write_table
+from tests.research.relating.stock import stock
 from tests.sample_files import pdf, scan
 from tests.standins.comprehend import WithTopicJobs
 from tests.standins.etranslation import ETranslation, translation_of
@@ -96,6 +97,7 @@ def test_the_bundles_harvest_import_code_and_erase(assembly, hemicycle, s3, cach
             return any(ERASED.encode() in path.read_bytes() for path in paths if path.is_file())
 
         run("following", follow=PUBLICATION)
+        stock(database)
         run("coded", consultation="city", codebook="uploads/codebook.csv")
         assert in_the_index()
         run("erasing", erase="100000")

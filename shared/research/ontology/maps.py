@@ -186,3 +186,8 @@ def index_properties(kind: str) -> dict[str, dict[str, Any]]:
         name: SHAPES.get(held, {"type": held}) | ({"fields": {"text": {"type": "text"}}} if name in SEARCHABLE else {})
         for name, held in types.items()
     }
+
+
+def index_definition(kind: str) -> dict[str, Any]:
+    settings = {"number_of_shards": 1, "auto_expand_replicas": "0-1", "refresh_interval": "30s"}
+    return {"settings": settings, "mappings": {"dynamic": "strict", "properties": index_properties(kind)}}

@@ -10,14 +10,13 @@ from shared.connectors.search import Index
 from shared.errors import CountMismatch
 from shared.feedback.events import Manifest
 from shared.research.ontology.documents import document, organisation_document
-from shared.research.ontology.maps import ENTITY, index_properties
+from shared.research.ontology.maps import ENTITY, index_definition
 from shared.research.steps.job import Job
 from shared.research.store import ENTITIES, ORGANISATIONS, PAGE, ResearchStore, flagged, lower, record_of
 from shared.sequences import batched
 
 TYPE = ENTITY["entity"]
 BATCH = 5000
-SETTINGS = {"number_of_shards": 1, "auto_expand_replicas": "0-1", "refresh_interval": "30s"}
 
 
 def index_of(client: OpenSearch, kind: str) -> Index:
@@ -37,8 +36,7 @@ def plan_index(job: Job, client: OpenSearch) -> Manifest:
     def batches() -> Iterator[tuple[str, list[str]]]:
         for kind in _kinds(job.store):
             index, collection = index_of(client, kind), job.store.finished(kind)
-            mappings = {"dynamic": "strict", "properties": index_properties(kind)}
-            uuid = index.ensure({"settings": SETTINGS, "mappings": mappings})
+            uuid = index.ensure(index_definition(kind))
             lost = index.count(TYPE, ENTITIES[kind]) < collection.count_documents({"to_index": False})
             if lost or job.store.marks().get(f"index_{kind}") != uuid:
                 collection.update_many({"to_index": False}, {"$set": {"to_index": True}})
