@@ -61,6 +61,7 @@ def analyse(options: Namespace) -> int:
             "index": options.index,
             "settings": _settings(options),
         }
+        (workspace.files / keys.UPLOADS).mkdir(exist_ok=True)
         (workspace.files / UNFINISHED).write_text(json.dumps(job))
         return _execute(workspace, job, options.out, options.workers)
 

@@ -19,8 +19,8 @@ from tests.reporting.pages import open_all
 from tests.research.relating.stock import CYCLING, stock
 
 SAID = {
-    "Safe cycle lanes": "We need safe cycle lanes for cyclists, protected from cars, in district {}.",
-    "Opening hours": "The town hall's opening hours are too short for people who work, in district {}.",
+    "Safe cycle lanes": "We need safe cycle lanes for cyclists that are protected from cars in district {}.",
+    "Opening hours": "The town hall's opening hours are too short for people who work in district {}.",
 }
 NAMED = [("Synthetic Zqxworks", "Belgium", "public"), ("Synthetic Harbour Trust", "Namibia", "anonymous")]
 

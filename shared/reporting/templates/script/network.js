@@ -94,15 +94,16 @@ function network({ nodes, ties }) {
       [whole(node.projects), `${node.group + 1}`, partners(node).join(", ")].map((text) => h("td", text)),
     );
   const head = heads.map((text) => h("th", { scope: "col" }, text));
+  const scrolling = (label, node) => h("div.scrolls", { tabindex: 0, role: "group", "aria-label": label }, node);
   return [
     note(
       `The ${nodes.length} organisations with the most projects, each with its strongest ties to the others. `,
       "A larger circle has more projects, a thicker line more shared ones, and a colour is a closely tied group.",
     ),
     h("ul.legend", groups.map(key)),
-    h("div.scrolls", { tabindex: 0, role: "group", "aria-label": "The network" }, svg.node()),
+    scrolling("The network", svg.node()),
     disclosure("ties", "The network as a table, with full names", () =>
-      h("table.grid.ties", h("thead", h("tr", head)), h("tbody", nodes.map(line))),
+      scrolling("The ties", h("table.grid.ties", h("thead", h("tr", head)), h("tbody", nodes.map(line)))),
     ),
   ];
 }
