@@ -40,13 +40,15 @@ UNTIL = "while (!({})) {{" + GIVE_UP + "await new Promise((done) => setTimeout(d
 DRAWN = UNTIL.format("document.getElementById('responses') && !document.querySelector('[aria-busy]')")
 FILTER = """const menu = document.getElementById('by-type-of-respondent');
 menu.value = '0'; menu.dispatchEvent(new Event('change'));"""
+SEARCH = "const form = document.getElementById('search'); form.words.value = '{}'; form.requestSubmit();"
 STEPS = {
     "Filter": FILTER + DRAWN,
     "Switch": "document.getElementById('without').click();" + DRAWN,
     "Remove the filter": "document.querySelector('.chip').click();" + DRAWN,
     "Open answers": "document.querySelector('#themes button.number').click();"
     + UNTIL.format("document.querySelector('article')"),
-    "Search": "const form = document.getElementById('search'); form.words.value = 'baba'; form.requestSubmit();"
+    "First matches": SEARCH.format("ba") + UNTIL.format("document.querySelector('article mark')"),
+    "Search": SEARCH.format("baba")
     + UNTIL.format("document.getElementById('reader-count').textContent.includes('matching')"),
 }
 

@@ -7,7 +7,7 @@ from shared.connectors.documents import Document
 from shared.feedback.model import Question, QuestionType
 from shared.places.populations import per_million
 from shared.reporting.findings import Findings, Quote
-from shared.reporting.tabulation import Tabulation, question_groups
+from shared.reporting.tabulation import Tabulation, question_groups, row_label
 from shared.reporting.variables import Mask, Variable
 
 
@@ -33,11 +33,13 @@ class Row(Count):
 
 @dataclass
 class Breakdown:
-    """`rows` are in the order to show them, and their shares are of `base`."""
+    """`rows` are in the order to show them, and their shares are of `base`. With `gaps`, a row that is withheld
+    would outrank one of them."""
 
     base: Count
     rows: list[Row]
     ordered: bool = False
+    gaps: bool = False
 
 
 @dataclass
@@ -75,7 +77,7 @@ class Campaign:
     """`blocks` are the stored ones: `senders`, `expected`, and `answers` by question order."""
 
     id: str
-    size: int
+    size: int | None
     countries: list[tuple[str, int]]
     days: list[str]
     letters: list[Letter]
@@ -84,13 +86,15 @@ class Campaign:
 
 @dataclass
 class Figures:
-    """`breakdowns` have the keys of the tabulation's variables."""
+    """`breakdowns` have the keys of the tabulation's variables. `swamped` says that the responses outside campaigns
+    are too few for their number to be given."""
 
     title: str
     responses: Count
     breakdowns: dict[str, Breakdown]
     sections: list[Section]
     campaigns: list[Campaign]
+    swamped: bool = False
 
 
 def break_down(variable: Variable, independent: Mask) -> Breakdown:
@@ -124,7 +128,7 @@ def _section(group: list[Question], table: Tabulation, findings: Findings) -> Se
     title = first.stem if len(group) > 1 else first.header
     for question in group:
         parent, record = table.consultation.parent_of(question), findings.questions.get(question.order)
-        label = question.header.removeprefix(title).lstrip(": ") or title
+        label = row_label(question) if len(group) > 1 else title
         several = question.type == QuestionType.MULTIPLE_CHOICE
         item = Item(question.order, label, several, parent.order if parent else None, table.damaged[question.order])
         if record:

@@ -11,9 +11,12 @@ from shared.feedback.texts import Recipe, translations
 from shared.reporting.tabulation import type_name
 
 CHOSEN_QUOTES = 3
-# A mark such as [name] shows that a passage speaks of a person.
+# A mark such as [name] shows that a passage speaks of a person, and a link can lead to its author's own page.
 PERSONAL = re.compile(
-    r"\[[\w -]{2,20}\]|\b(my name|i live|i work (at|for)|mein name|ich wohne|je m'appelle|j'habite)", re.I
+    r"\[[\w -]{2,20}\]|https?://|\bwww\.|\w\.[a-z]{2,3}/\w"
+    r"|\b(my name|i live|i work (at|for)|mein name|ich wohne|je m['’]appelle|j['’]habite)"
+    r"|\b(on behalf of|im namen (de[rs]|von)|au nom d|we at (?-i:[A-Z])|at ((?-i:[A-Z])[\w.&-]*,? ){1,4}we\b)",
+    re.I,
 )
 
 
@@ -114,5 +117,8 @@ def _tells_who(answer: Document, passage: str | None) -> bool:
     organisation = answer["respondent"].get("organisation") or ""
     people = [name for kind, name in answer["entities"] or () if kind == "PERSON"]
     names = [organisation, *re.findall(r"^(?!The |Europe|EU )\w{3,}|\b[A-Z]{3,}\b", organisation), *people]
+    firsts = [word[0] for word in re.findall(r"\w+", organisation)]
+    initials = {"".join(firsts).upper(), "".join(filter(str.isupper, firsts))}
     text = passage or _source(answer)["text"]
-    return bool(PERSONAL.search(text)) or any(name and name in text for name in names)
+    capitals = {word.upper() for word in re.findall(r"\w{3,}", text) if word[:2].isupper()}
+    return bool(PERSONAL.search(text) or initials & capitals) or any(name and name in text for name in names)

@@ -3,7 +3,6 @@
 import csv
 from collections import Counter
 from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 
 import orjson
@@ -17,16 +16,20 @@ from shared.feedback.model import Consultation, fold
 from shared.feedback.store import Store
 from shared.feedback.texts import Recipe
 from shared.reporting.document import write_document
-from shared.reporting.findings import read_findings
+from shared.reporting.findings import Findings, read_findings
 from shared.reporting.page import write_page, write_public_page
 from shared.reporting.publishing import publishable_figures
-from shared.reporting.tabulation import tabulate
+from shared.reporting.tabulation import Tabulation
 from shared.reporting.workbook import write_workbook
+
+# These need only the counts that report.html is made from, so they are written with it and spare reading the store.
+PUBLIC_PAGE, SUMMARY = WITH_THE_REPORT = "report-public.html", "summary.docx"
 
 
 def write_output(name: str, consultation: Consultation, recipe: Recipe, store: Store, files: Files) -> None:
+    if name in WITH_THE_REPORT:
+        return
     responses = store.processed_responses(consultation.id)
-    findings = partial(read_findings, consultation, recipe, store)
     with files.writing(keys.output(consultation.id, name)) as path:
         match name:
             case "answers.jsonl":
@@ -40,14 +43,20 @@ def write_output(name: str, consultation: Consultation, recipe: Recipe, store: S
             case "attachments.csv":
                 _write_attachments(path, consultation, store)
             case "report.html":
-                write_page(path, consultation, responses, findings(), recipe, _reasons_set_aside(consultation, files))
-            case "report-public.html":
-                figures = publishable_figures(tabulate(consultation, responses), findings())
-                write_public_page(path, consultation, figures, recipe)
-            case "summary.docx":
-                write_document(path, consultation, tabulate(consultation, responses), findings())
+                findings = read_findings(consultation, recipe, store)
+                set_aside = _reasons_set_aside(consultation, files)
+                table = write_page(path, consultation, responses, findings, recipe, set_aside)
+                _write_public(table, findings, recipe, files)
             case _:
                 raise ValueError(f"{name} is not one of {keys.FROM_REPORT}")
+
+
+def _write_public(table: Tabulation, findings: Findings, recipe: Recipe, files: Files) -> None:
+    consultation = table.consultation
+    with files.writing(keys.output(consultation.id, PUBLIC_PAGE)) as path:
+        write_public_page(path, consultation, publishable_figures(table, findings), recipe)
+    with files.writing(keys.output(consultation.id, SUMMARY)) as path:
+        write_document(path, consultation, table, findings)
 
 
 def _reasons_set_aside(consultation: Consultation, files: Files) -> Counter[str]:

@@ -4,6 +4,7 @@ import shutil
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
@@ -16,11 +17,12 @@ from shared.connectors.documents import Document
 from shared.feedback.model import Consultation
 from shared.feedback.texts import Recipe
 from shared.reporting import differences, publishing
+from shared.reporting.document.phrases import counted
 from shared.reporting.figures import Figures, compute_figures
 from shared.reporting.findings import Findings
 from shared.reporting.packing import Texts, pack_variables
 from shared.reporting.phrases import Phrases
-from shared.reporting.tabulation import tabulate
+from shared.reporting.tabulation import Tabulation, tabulate
 from shared.sequences import ranked
 
 DRAWING = ("parts", "bars", "matrix", "timeline", "overview", "campaigns", "questions")
@@ -35,8 +37,8 @@ def write_page(
     findings: Findings,
     recipe: Recipe,
     set_aside: Counter[str],
-) -> None:
-    """`set_aside` counts the rows that were not analysed, by reason."""
+) -> Tabulation:
+    """`set_aside` counts the rows that were not analysed, by reason. The tabulation returned has no key phrases."""
     with TemporaryFile() as blocks, TemporaryFile() as spool:
         texts, phrases = Texts(blocks, findings.quotes()), Phrases(spool)
 
@@ -46,9 +48,9 @@ def write_page(
                 phrases.add(answers)
                 yield answers
 
-        table = tabulate(consultation, noted())
+        plain = tabulate(consultation, noted())
         texts.flush()
-        table.variables |= phrases.variables()
+        table = replace(plain, variables=plain.variables | phrases.variables())
         found, compared = differences.find_differences(table)
         data = {
             "differences": found,
@@ -64,6 +66,7 @@ def write_page(
         with path.open("ab") as page:
             blocks.seek(0)
             shutil.copyfileobj(blocks, page)
+    return plain
 
 
 def write_public_page(path: Path, consultation: Consultation, figures: Figures, recipe: Recipe) -> None:
@@ -84,7 +87,7 @@ def _render(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["count"] = "{:,}".format
+    templates.filters |= {"count": "{:,}".format, "counted": counted}
     page = templates.get_template("report.html").render(
         consultation=consultation,
         figures=figures,

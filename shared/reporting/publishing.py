@@ -25,6 +25,9 @@ def publishable_figures(table: Tabulation, findings: Findings) -> Figures:
     figures = compute_figures(table, findings)
     variables = {key: row for key, row in table.variables.items() if key != "state"}
     variables["day"] = _by_week(variables["day"])
+    # A ranking's whole orders would be groups within its first places.
+    for key in [key for key in variables if key.endswith(".first")]:
+        variables[key.removesuffix(".first")] = variables.pop(key)
     breakdowns = {key: _protected(row, table.independent) for key, row in variables.items() if key != "themes"}
     breakdowns["themes"] = _overall(figures.breakdowns["themes"], breakdowns, table)
     weights = {row.label: row.weight for row in figures.breakdowns["country"].rows}
@@ -52,8 +55,11 @@ def publishable_figures(table: Tabulation, findings: Findings) -> Figures:
     for section in figures.sections:
         section.items = [replace(item, damaged=0, rare=[]) for item in section.items]
     sizes = {row.label: row.everyone for row in breakdowns["campaign"].rows}
-    campaigns = [_campaign(row, size, table.sentences) for row in figures.campaigns if (size := sizes.get(row.id))]
-    return Figures(figures.title, responses, breakdowns, figures.sections, campaigns)
+    campaigns = [
+        _campaign(row, sizes.get(row.id), table.sentences) for row in figures.campaigns if not _small(row.size or 0)
+    ]
+    swamped = bool(campaigns) and _small(figures.responses.independent or 0)
+    return Figures(figures.title, responses, breakdowns, figures.sections, campaigns, swamped)
 
 
 def _small(*counts: int) -> bool:
@@ -100,16 +106,19 @@ def _protected(variable: Variable, independent: Mask) -> Breakdown:
 
 
 def _overall(overall: Breakdown, published: dict[str, Breakdown], table: Tabulation) -> Breakdown:
-    """A theme across questions would give away a withheld part, unless it has several others, which may overlap."""
+    """A theme across questions would give away its only part, or the few who are beyond its only published part."""
     parts = {theme.label: theme.parts for theme in table.consultation.overall_themes}
     shown = {(order, row.label): row for order, breakdown in published.items() for row in breakdown.rows}
-    rows = []
+    rows, withheld = [], 0
     for row in overall.rows:
         known, needed = [shown[part] for part in parts[row.label] if part in shown], min(2, len(parts[row.label]))
-        if len(known) >= needed:
+        count = row.everyone or 0
+        if len(known) >= needed or (needed > 1 and not _small(count - sum(part.everyone or 0 for part in known))):
             safe = sum(part.independent is not None for part in known) >= needed and not _exposed(row)
-            rows.append(Row(row.everyone, row.independent if safe else None, row.label))
-    return Breakdown(overall.base, rows)
+            rows.append(Row(count, row.independent if safe else None, row.label))
+        else:
+            withheld = max(withheld, count)
+    return Breakdown(overall.base, rows, gaps=any((row.everyone or 0) < withheld for row in rows))
 
 
 def _by_week(days: Variable) -> Variable:
@@ -121,7 +130,7 @@ def _by_week(days: Variable) -> Variable:
     return days.recoded(list(places), [places[week] for week in weeks])
 
 
-def _campaign(campaign: Campaign, size: int, sentences: Counter[str]) -> Campaign:
+def _campaign(campaign: Campaign, size: int | None, sentences: Counter[str]) -> Campaign:
     """Its origin, timing and parts would be groups within groups."""
     letters = []
     for letter in campaign.letters:

@@ -23,8 +23,10 @@ FIXED = {
     _any("weekly|every week|wöchentlich|usually|meistens|to a (large|great) extent|a lot"): 2,
     _any("monthly|every month|monatlich"): 0,
     _any("occasionally|gelegentlich|yearly|a little|slightly|to a (small|limited) extent"): -1,
+    _any("above average"): 1,
+    _any("below average"): -1,
     _any(r"slightly (?!agree|support|better|dis|un|oppose|worse)\w+"): -1,
-    _any("never|nie|niemals|jamais|nunca|mai|nooit|nigdy|terrible"): -4,
+    _any("never|not|nie|niemals|jamais|nunca|mai|nooit|nigdy|terrible"): -4,
 }
 AGREEMENT = r"agree|zu|einverstanden|d'accord|acuerdo|d'accordo|eens|zgadzam|concordo|souhlasím|instämmer|enig"
 FOR = _any(

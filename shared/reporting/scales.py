@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from shared.feedback.model import fold
@@ -49,18 +49,32 @@ def arrange(counts: Counter[str], header: str = "", listed: Sequence[str] = ()) 
     tones: dict[str, float] = {}
     if covers(places := {label: value for label in points if (value := _number(label)) is not None}):
         tones = _numbered_tones(places, header)
-    elif covers(places := {label: value for label in points if (value := lean(label)) is not None}):
+    elif covers(places := _leans(points)) or covers(places := _leans(points, _shared_words(points))):
         tones = _spread(places)
         # The favourable end is first, as in "Yes, No".
         places = {label: -value for label, value in places.items()}
     else:
         places = {}
     if listed:
+        on_scale = [at for at, label in enumerate(points) if label in tones and label in listed]
+        # A point of unknown wording between two others would be left out of its side's total.
+        if on_scale and on_scale[-1] - on_scale[0] >= len(on_scale):
+            tones = {}
         shown = [label for label in points if label in listed and (label in tones or not tones)]
     else:
         shown = sorted(places, key=lambda label: (places[label], label)) or points
     rest = [Choice(label, aside=True) for label in labels if label not in shown]
     return Arrangement([Choice(label, tones.get(label)) for label in shown] + rest, bool(listed or places))
+
+
+def _leans(labels: Sequence[str], ignored: Collection[str] = ()) -> dict[str, float]:
+    wordings = {label: " ".join(word for word in fold(label).split() if word not in ignored) for label in labels}
+    return {label: value for label, wording in wordings.items() if (value := lean(wording)) is not None}
+
+
+def _shared_words(labels: Sequence[str]) -> set[str]:
+    """Such as "used" in "always used", "often used" and "not used". Two labels can share a word by chance."""
+    return set.intersection(*(set(fold(label).split()) for label in labels)) if len(labels) > 2 else set()
 
 
 def _number(label: str) -> float | None:

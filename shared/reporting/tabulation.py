@@ -36,7 +36,8 @@ SENDERS_READ = 200
 @dataclass
 class Tabulation:
     """The `variables` are `type`, `country`, `language`, `day`, `campaign`, `themes` (across questions), `state`
-    (translated, untranslated, damaged), each question's order, and `<order>.sentiment` for an open one.
+    (translated, untranslated, damaged), each question's order, `<order>.sentiment` for an open one, and
+    `<order>.first` for a ranking.
 
     `copies` marks a response whose free text repeats an earlier one's. `states` counts answers, not responses.
     `sentences` counts who sent each sentence, among the first senders of each campaign.
@@ -62,6 +63,12 @@ def question_groups(consultation: Consultation) -> list[list[Question]]:
         consultation.questions, lambda row: (row.stem, (row.type.closed and row.stem != row.header) or row.order)
     )
     return [list(rows) for _, rows in groups]
+
+
+def row_label(question: Question) -> str:
+    """What follows the stem in "stem: row", "stem - row" or "stem [row]"."""
+    rest = question.header.removeprefix(question.stem).strip()
+    return re.sub(r"^(?::\s*|- |\[(.*)\]$)", r"\1", rest, flags=re.S) or question.header
 
 
 def tabulate(consultation: Consultation, responses: Iterable[list[Document]]) -> Tabulation:
@@ -160,25 +167,41 @@ class _Tally:
     def _closed(self, group: list[Question]) -> dict[str, Variable]:
         """The rows of a matrix share one scale, so that a point that nobody chose in one row keeps its place."""
         counts = {row.order: self.collectors[row.order].counts() for row in group}
-        listed = {row.order: row.choices if row.listed else [] for row in group}
+        listed = {row.order: row.choices[: row.listed] for row in group}
         shared = arrange(sum(counts.values(), Counter()), group[0].stem, listed[group[0].order])
+        points = {choice.label for choice in shared.choices if not choice.aside}
+        used = {order: points & found.keys() for order, found in counts.items()}
+        # Unrelated questions can share the words before a colon, so the scale is that of the rows that use much of it.
+        scale = set().union(*(own for own in used.values() if 2 * len(own) >= len(points)))
         variables = {}
         for row in group:
             own = arrange(counts[row.order], row.header, listed[row.order])
             own_labels = {choice.label for choice in own.choices}
-            points = {choice.label for choice in shared.choices if not choice.aside}
-            # Unrelated questions can share the words before a colon.
-            on_it = shared.ordered and 2 * sum(label in points for label in counts[row.order]) >= len(points)
-            choices, ordered = shared if on_it or (shared.ordered and not own.ordered) else own
+            on_it = used[row.order] and used[row.order] <= scale
+            choices, ordered = shared if shared.ordered and (on_it or not own.ordered) else own
             choices = [choice for choice in choices if not choice.aside or choice.label in own_labels]
             if row.type == QuestionType.MULTIPLE_CHOICE:
                 choices = [choice._replace(tone=None) for choice in choices]
             variables[row.order] = self.collectors[row.order].variable(len(self.copies), choices, ordered)
+            if first := _first_places(variables[row.order]):
+                variables[f"{row.order}.first"] = first
         return variables
 
 
+def _first_places(variable: Variable) -> Variable | None:
+    """A ranking's answers list the same items in different orders, of which there are too many to chart."""
+    orders = [label.split("; ") for label in variable.labels]
+    if len(orders) < 2 or len(set(map(frozenset, orders))) > 1 or len(items := sorted(set(orders[0]))) < 3:
+        return None
+    places = [items.index(order[0]) for order in orders]
+    return variable.recoded([Choice(f"Ranked first: {item}") for item in items], places)
+
+
 def _language(texts: list[Document], declared: str | None) -> str:
-    """That of the longest answer whose language could be told, or else the one that the export gives."""
-    told = [text for text in texts if text["language"] not in (None, "unknown")]
-    code = max(told, key=lambda text: len(text["text"]))["language"] if told else declared
+    """The one that most was written in, or where none could be told, the one that the export gives."""
+    written: dict[str, int] = defaultdict(int)
+    for text in texts:
+        if text["language"] not in (None, "unknown"):
+            written[text["language"]] += len(text["text"])
+    code = max(written, key=written.__getitem__, default=declared)
     return language_name(code) if code else NOT_KNOWN

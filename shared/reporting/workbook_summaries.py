@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from shared.feedback.model import Question, QuestionType
 from shared.reporting.figures import Breakdown, Figures
-from shared.reporting.tabulation import UNTHEMED, Tabulation
+from shared.reporting.tabulation import UNTHEMED, Tabulation, row_label
 from shared.reporting.variables import Mask
 from shared.reporting.workbook_sheets import Book, Column, Styled, Table
 
@@ -33,7 +33,7 @@ def add_counts(book: Book, table: Tabulation, figures: Figures, type_codes: Mapp
                 (choices if question.type.closed else themes).add([*start, row.label, *found, *_shares(breakdown, at)])
 
     columns = [Column("By", 18), Column("Group", 36), *RESPONSES, *SHARES, Column("Per million inhabitants")]
-    respondents = Table(book, "Respondents", "Who answered. A respondent's language is their longest text's.", columns)
+    respondents = Table(book, "Respondents", "Who answered. A language is the one that they wrote most in.", columns)
     for key, grouping in GROUPINGS.items():
         for at, row in enumerate(figures.breakdowns[key].rows):
             label = type_codes.get(row.label, row.label) if key == "type" else row.label
@@ -72,7 +72,7 @@ def _cross(book: Book, name: str, about: str, table: Tabulation, groups: list[tu
         bases = [Styled(cell, "base") for _, base in found for cell in (base, None)]
         sheet.add([*(Styled(cell, "base label") for cell in (int(question.order), start[1], BASE)), *bases])
         # The base's row has the whole question. Those below have its end, by which the rows of a matrix differ.
-        own = question.header.removeprefix(question.stem).lstrip(": ") or question.header
+        own = row_label(question)
         for at, label in enumerate(variable.labels):
             cells = ((counts[at], _share(counts[at], base)) if base else (None, None) for counts, base in found)
             sheet.add([start[0], own, label, *(cell for pair in cells for cell in pair)])

@@ -4,6 +4,7 @@ import re
 import time
 import zipfile
 from collections import Counter
+from datetime import UTC, datetime
 from io import BytesIO
 
 import docx
@@ -108,6 +109,22 @@ def test_charts_also_show_the_answers_without_a_large_campaign(tmp_path, rows):
             for base, shares in ((100, [0.3, 0.7]), (40, [0.75, 0.25]))
         ]
     )
+
+
+def test_one_response_is_in_no_campaign_and_has_no_day(tmp_path):
+    asked = consultation()
+    answers = [response(asked, 0, "Trams", date=datetime(2026, 2, 17, tzinfo=UTC))]
+    write_document(tmp_path / "t.docx", asked, tabulate(asked, answers), Findings({}, []))
+    assert styled(tmp_path / "t.docx", "List Bullet") == ["This summary covers 1 response, received in February 2026."]
+
+
+def test_rows_are_not_compared_by_a_point_below_one_that_is_withheld(tmp_path):
+    asked = consultation("How high?:", closed=2, opened=0)
+    answers = [response(asked, at, "", ("Very high", "High", "Low")[(at > 2) + (at > 29)]) for at in range(40)]
+    for at, sent in enumerate(answers):
+        sent[0]["choices"] = ["Very high" if at < 30 else "High"]
+    write_document(tmp_path / "t.docx", asked, tabulate(asked, answers), Findings({}, []))
+    assert styled(tmp_path / "t.docx", "Introduction") == ["40 respondents answered each row."]
 
 
 def test_a_translation_is_marked_and_so_is_the_lack_of_one(tmp_path):

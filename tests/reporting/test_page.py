@@ -188,6 +188,7 @@ def test_search_and_phrases_reach_every_block_and_keep_to_the_filter(visit, made
     assert bars(page, "002.phrases") == Counter(f"kind {at % 7}x" for at in range(300))
     choose(page, "Type of respondent", "NGO")
     assert search(page, "3x") == [f"r{at}" for at in range(300) if at % 7 == 3 and at % 3 == 1]
+    assert search(page, "kind") == [f"r{at}" for at in range(1, 300, 3)]
 
 
 def test_a_difference_between_groups_leads_to_its_answers(visit, made_up, tmp_path):

@@ -8,8 +8,10 @@ import orjson
 from hypothesis import given
 from hypothesis import strategies as st
 
+from shared.feedback.model import OverallTheme
+from shared.reporting.document.outline import outline
 from shared.reporting.findings import Findings, Quote, read_findings
-from shared.reporting.page import write_public_page
+from shared.reporting.page import write_page, write_public_page
 from shared.reporting.publishing import POOLED, SMALLEST_GROUP, publishable_figures
 from shared.reporting.tabulation import tabulate
 from tests.command import read_records
@@ -117,6 +119,62 @@ def test_a_value_typed_in_one_row_of_a_matrix_shows_in_no_other():
     assert b"aunt" not in orjson.dumps(figures)
 
 
+def raising(*counts):
+    """The same theme under each open question, from that many respondents, and another theme from 5 under the first."""
+    asked, responses = consultation(closed=0, opened=len(counts)), []
+    asked.overall_themes.append(OverallTheme(label="Fares", parts=[("001", "Fares")]))
+    for at, count in enumerate(counts):
+        responses += [[response(asked, 0, "Trams")[at]]] * count
+    responses += [[response(asked, 0, "Fares")[0] | {"themes": ["Fares"]}]] * 5
+    # These hide a small first part, which would otherwise take the other theme into its pool.
+    if counts[0] < SMALLEST_GROUP:
+        responses += [[response(asked, 0, "Hm")[0] | {"themes": [], "theme_status": "no_theme"}]] * 4
+    return asked, tabulate(asked, responses)
+
+
+def test_the_main_theme_is_published_though_each_question_has_few_of_it():
+    themes = publishable_figures(raising(4, 4, 4)[1], Findings({}, [])).breakdowns["themes"]
+    assert ([(row.label, row.everyone) for row in themes.rows], themes.gaps) == ([(THEME, 12), ("Fares", 5)], False)
+
+
+def test_a_lesser_theme_is_not_called_the_main_one(visit, tmp_path):
+    asked, table = raising(9, 2)
+    figures = publishable_figures(table, Findings({}, []))
+    assert [row.label for row in figures.breakdowns["themes"].rows] == ["Fares"]
+    write_public_page(tmp_path / "report.html", asked, figures, RECIPE)
+    assert "Of the themes that can be shown" in visit(tmp_path).inner_text("#findings")
+    assert "Among those that can be shown" in str(list(outline(asked, table, figures)))
+
+
+def test_a_campaign_that_is_nearly_everyone_is_still_reported(visit, tmp_path):
+    responses = [response(ASKED, 0, "Mine")] * 2 + sent([response(ASKED, 1, "Keep the trams.")] * 41)
+    letter = {
+        "question_order": "002",
+        "senders": 41,
+        "languages": [],
+        "quote": Quote("Keep the trams.", True, "en", ""),
+    }
+    figures = publish(responses, Findings({}, [CAMPAIGN | {"size": 41, "letters": [letter]}]))
+    assert b"41" not in orjson.dumps(figures)
+    write_public_page(tmp_path / "report.html", ASKED, figures, RECIPE)
+    page = visit(tmp_path)
+    assert "All but a few" in page.inner_text("#findings")
+    assert "Keep the trams." in page.inner_text("#campaigns")
+
+
+def test_a_ranking_is_charted_by_its_first_places(visit, tmp_path):
+    orders = ["Bus; Car; Tram"] * 9 + ["Bus; Tram; Car"] * 2 + ["Tram; Bus; Car"] * 6
+    responses = [response(ASKED, at, "Trams", order) for at, order in enumerate(orders)]
+    firsts = {"Ranked first: Bus": 11, "Ranked first: Tram": 6}
+    figures = publish(responses)
+    assert {row.label: row.everyone for row in figures.breakdowns["001"].rows} == firsts
+    assert b"Bus; " not in orjson.dumps(figures)
+    write_page(tmp_path / "report.html", ASKED, responses, Findings({}, []), RECIPE, Counter())
+    page = visit(tmp_path)
+    open_all(page)
+    assert (bars(page, "001.first"), bars(page, "001")) == (firsts, Counter(orders))
+
+
 def test_a_quote_has_no_id_or_country_and_a_type_only_among_others():
     kinds = ["NGO"] * 5 + ["TRADE_UNION"]
     responses = [response(ASKED, at, "Trams", type=kind) for at, kind in enumerate(kinds)]
@@ -142,11 +200,15 @@ def test_a_quote_that_may_tell_who_wrote_it_is_not_chosen(store):
         "I live by the depot.",
         "Trams, says [name].",
         "Ask Testperson.",
+        "AHoT wants more trams.",
+        "At Testfirm Systems, we take the tram.",
+        "See https://example.org for my trams.",
+        "See example.org/tramfan.",
         "More trams.",
     ]
     themes = []
     for at, text in enumerate(texts):
-        answer = response(ASKED, at, text, organisation="Acmetram Holdings")[1]
+        answer = response(ASKED, at, text, organisation="Acmetram Holdings of Testland")[1]
         answer |= {"_id": f"{ASKED.id}_r{at}_002", "new_phrases": [], "entities": [("PERSON", "Testperson")]}
         store.processed.insert_one(answer)
         themes.append({"examples": [f"r{at}"], "quotes": [], "passages": []})

@@ -19,6 +19,8 @@ SCALES = {
     "Always|Often|Sometimes|Rarely|Never": "++0--",
     "Very much|Much|Rather not|Not at all|No opinion": "++--.",
     "Excellent|Very good|Good|Fair|Poor": "+++0-",
+    "Excellent|Above average|Average|Below average|Poor": "++0--",
+    "always used|often used|sometimes used|rarely used|not used": "++0--",
     "Yes|Yes, for some products|No|Other": "++-.",
     "Stimme voll zu|Stimme eher zu|Teils/teils|Stimme eher nicht zu|Stimme überhaupt nicht zu|Weiß nicht": "++0--.",
     "Sehr wichtig|Wichtig|Weniger wichtig|Unwichtig|Keine Meinung": "++--.",
@@ -68,6 +70,29 @@ def test_the_questionnaires_own_order_wins_and_keeps_what_nobody_chose():
     listed = ["Disagree", "Neutral", "Agree"]
     choices, _ = arrange(Counter({"Agree": 9, "Disagree": 1}), listed=listed)
     assert ([choice.label for choice in choices], "".join(map(side, choices))) == (listed, "-0+")
+
+
+def test_a_listed_point_of_unknown_wording_keeps_its_place_however_rare():
+    listed = ["Good", "Average", "Wanting", "Poor", "No opinion"]
+    choices, _ = arrange(Counter({"Good": 50, "Average": 40, "Wanting": 2, "Poor": 9}), listed=listed)
+    assert ([choice.label for choice in choices], "".join(map(side, choices))) == (listed, "====.")
+
+
+def test_a_row_that_uses_few_points_stays_in_its_matrix():
+    asked = consultation("Rate: row", closed=2, opened=0)
+    responses = [response(asked, at, "", f"{1 + at % 5}/5") for at in range(10)]
+    for at, answers in enumerate(responses):
+        answers[1]["choices"] = [f"{4 + at % 2}/5"]
+    assert [section.kind for section in compute_figures(tabulate(asked, responses)).sections] == ["matrix"]
+
+
+@pytest.mark.parametrize("layout", ["Agree?: {}", "Agree? - {}", "Agree? [{}]"])
+def test_a_rows_label_is_its_own_words(layout):
+    asked, labels = consultation(closed=3, opened=0), ["Rail: by night", "-5% fares", "Buses [new]"]
+    for question, label in zip(asked.questions, labels, strict=True):
+        question.header, question.matrix = layout.format(label), "Agree?"
+    [section] = compute_figures(tabulate(asked, [response(asked, 0, "")])).sections
+    assert [item.label for item in section.items] == labels
 
 
 @pytest.mark.parametrize(

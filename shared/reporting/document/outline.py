@@ -39,7 +39,8 @@ def outline(consultation: Consultation, table: Tabulation, figures: Figures) -> 
     countries = _origin("The most frequent place{s} of origin", shown["country"], "The country")
     # A respondent with no theme is still one of those whom a theme's share is of.
     overall = Breakdown(figures.responses, shown["themes"].rows)
-    themes = leading("In their own words, the theme{s} that respondents raised most often", overall, quoted=True)
+    among = "Among those that can be shown" if shown["themes"].gaps else "In their own words"
+    themes = leading(among + ", the theme{s} that respondents raised most often", overall, quoted=True)
     yield Paragraph("In brief", "Heading1")
     points = _received(table, figures), types, countries, _sent_by_campaigns(figures), themes
     yield from (Paragraph(point, "ListBullet") for point in points if point)
@@ -66,20 +67,19 @@ def _origin(opening: str, breakdown: Breakdown, subject: str) -> str:
 
 
 def _received(table: Tabulation, figures: Figures) -> str:
-    days = [_day(date.fromisoformat(day.label)) for day in table.variables["day"].choices if not day.aside]
-    when = f" on {days[0]}" if len(days) == 1 else f" between {days[0]} and {days[-1]}" if days else ""
+    """In months, since the first day and the last may each be one person's."""
+    days = [f"{date.fromisoformat(day.label):%B %Y}" for day in table.variables["day"].choices if not day.aside]
+    when = "" if not days else f" in {days[0]}" if days[0] == days[-1] else f" between {days[0]} and {days[-1]}"
     total = figures.responses.everyone
     return f"This summary covers {counted(total, 'response')}{when and f', received{when}'}."
 
 
-def _day(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"
-
-
 def _sent_by_campaigns(figures: Figures) -> str:
     everyone, independent = figures.responses.everyone or 0, figures.responses.independent
+    if everyone < SMALLEST_GROUP:
+        return ""
     if independent is None:
-        return "Some responses came from campaigns. Every figure includes them."
+        return f"{'All but a few' if figures.swamped else 'Some'} responses came from campaigns. Figures include them."
     if not (sent := everyone - independent):
         return "No campaign of copied responses was found."
     return (
@@ -131,11 +131,11 @@ def _campaigns(figures: Figures) -> Iterator[Block]:
     yield sentences(
         _sent_by_campaigns(figures), f"These are the {MOST_CAMPAIGNS} largest of {len(figures.campaigns):,}." * more
     )
-    for campaign in figures.campaigns[:MOST_CAMPAIGNS]:
-        yield Paragraph(f"Campaign {campaign.id}", "Heading2")
+    for rank, campaign in enumerate(figures.campaigns[:MOST_CAMPAIGNS], 1):
+        yield Paragraph(f"Campaign {rank}", "Heading2")
         sent = f"{counted(campaign.size, 'respondent')} ({percent(campaign.size, figures.responses.everyone)} of all)"
         some = f"These are {MOST_LETTERS} of the texts that they shared." * (len(campaign.letters) > MOST_LETTERS)
-        yield sentences(f"{sent} took part.", some)
+        yield sentences(f"{sent} took part." if campaign.size else f"Its size is {POOLED.lower()}.", some)
         for letter in campaign.letters[:MOST_LETTERS]:
             yield from quotation(letter.quote, f"The campaign's answer to Q{int(letter.order)}")
 

@@ -1,6 +1,7 @@
 """The results of each question."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from shared.reporting.document.blocks import Block, Paragraph
 from shared.reporting.document.charts import bars, stacks, theme_table
@@ -63,12 +64,17 @@ def _answered(rows: list[tuple[str, Breakdown]]) -> str:
 
 
 def _range(rows: list[tuple[str, Breakdown]]) -> str:
-    """Compares the rows by those points at the scale's upper end that none of them withholds."""
+    """Compares the rows by the points from the top of the scale down to the first that one of them withholds."""
     upper = [{row.label: row.everyone or 0 for row in found.rows if (row.tone or 0) > 0} for _, found in rows]
-    if len(rows) < 2 or not (points := [label for label in upper[0] if all(label in other for other in upper)]):
+    tones = {row.label: row.tone or 0 for _, found in rows for row in found.rows if (row.tone or 0) > 0}
+    pooled = [counts for counts, (_, found) in zip(upper, rows, strict=True) if found.rows[-1].label == POOLED]
+    downwards = sorted(tones, key=tones.__getitem__, reverse=True)
+    top = set(takewhile(lambda label: all(label in counts for counts in pooled), downwards))
+    if len(rows) < 2 or not top or (pooled and tones[downwards[0]] < 1):
         return ""
+    points = [label for label in tones if label in top]
     chosen = [
-        (sum(counts[point] for point in points), found.base.everyone or 1, label.partition(". ")[2])
+        (sum(counts.get(point, 0) for point in points), found.base.everyone or 1, label.partition(". ")[2])
         for counts, (label, found) in zip(upper, rows, strict=True)
     ]
     low, *_, high = sorted(chosen, key=lambda row: row[0] / row[1])

@@ -3,8 +3,8 @@
 function campaignsChapter() {
   const { rows } = source.breakdown("campaign");
   const sent = figures.campaigns
-    .map((campaign) => ({ campaign, row: rows.find((row) => row.label === campaign.id) }))
-    .filter(({ row }) => row?.count);
+    .map((campaign) => ({ campaign, row: rows.find((row) => row.label === campaign.id) ?? { count: null } }))
+    .filter(({ row }) => row.count !== 0 && !byId("without")?.checked);
   const list = h("div");
   const more = someOf("campaigns", list, sent, 5, campaignCard, "campaign");
   return [
@@ -62,7 +62,12 @@ function campaignCard({ campaign, row }, rank) {
     h(
       "h3",
       campaignName(campaign.id),
-      h("span.size", number(row.count, { cuts: within }), ` senders, ${share(row.count, source.total())} of responses`),
+      h(
+        "span.size",
+        row.count === null
+          ? "Its size is withheld"
+          : [number(row.count, { cuts: within }), ` senders, ${share(row.count, source.total())} of responses`],
+      ),
       source.read && h("span.order", campaign.id),
     ),
     letters,

@@ -74,9 +74,11 @@ const VARIABLE_NAMES = {
   state: "Has an answer that is",
 };
 
+const PART_NAMES = { sentiment: " sentiment", phrases: " phrases", entities: " names" };
+
 function describeCut({ key, places }) {
   const [order, part] = key.split(".");
-  const name = VARIABLE_NAMES[key] ?? `${numbered(order)}${part ? ` ${part.replace("entities", "names")}` : ""}`;
+  const name = VARIABLE_NAMES[key] ?? `${numbered(order)}${PART_NAMES[part] ?? ""}`;
   if (!places) return part ? `Read for ${name}` : `Answered ${name}`;
   const { rows } = figures.breakdowns[key];
   const labels = places.map((place) =>

@@ -1,5 +1,6 @@
 // Lays out the chapters, and draws them again when the selection changes: first what is in view, then the rest.
 
+const LARGE = 20_000;
 const drawings = new Map();
 let waiting = [];
 
@@ -9,6 +10,7 @@ function drawn(node, draw) {
 }
 
 function layOut() {
+  byId("chapters").classList.toggle("large", Boolean(source.read) && figures.responses.everyone >= LARGE);
   const compares = source.differences && (hasNames("type") || hasNames("country"));
   const questions = figures.sections.map((section) =>
     drawn(h("section.question", { id: `q${section.items[0].order}` }), () => questionSection(section)),

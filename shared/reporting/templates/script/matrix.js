@@ -68,6 +68,11 @@ function diverging(section) {
   }
   const title = ({ item }) =>
     h("th", { scope: "row", dir: "auto" }, h("span.order", numbered(item.order)), " ", item.label);
+  // Without this, a row with much withheld would read as one with few on either side.
+  const pooled = (line) =>
+    line.rows
+      .filter((row) => row.label === data.pooled && row.count)
+      .map((row) => h("small.pooled", `${share(row.count, line.base)} withheld`));
   const answered = (line) => number(line.base, { cuts: [{ key: line.key }], order: line.key });
   const column = (name, ...text) => h(`th.${name}`, { scope: "col" }, text);
   const swatch = (row) => h("span.swatch", { style: { background: colour(row) } });
@@ -117,7 +122,7 @@ function diverging(section) {
             "td.low",
             total(line, (row) => row.tone < 0),
           ),
-          h("td.track", stack(line)),
+          h("td.track", stack(line), pooled(line)),
           h(
             "td.high",
             total(line, (row) => row.tone > 0),

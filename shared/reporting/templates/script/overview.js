@@ -74,10 +74,16 @@ function inShort() {
       ],
     ];
   const points = [
+    figures.swamped && ["All but a few of these responses came in ", h("a", { href: "#campaigns" }, "campaigns"), "."],
     swayed && inCampaigns,
     ranks(types) && ["The commonest types of respondent: ", leaders(types), ".", unnamed(types)],
     ranks(countries) && ["The commonest countries: ", leaders(countries), ".", unnamed(countries)],
-    ranks(themes) && ["The themes raised most: ", leaders(themes), "."],
+    ranks(themes) && [
+      figures.breakdowns.themes.gaps ? "Of the themes that can be shown, those" : "The themes",
+      " raised most: ",
+      leaders(themes),
+      ".",
+    ],
     ownThemes &&
       ranks(ownThemes) && [
         `Among the ${whole(ownThemes.base)} outside campaigns: `,
@@ -198,6 +204,7 @@ function mainThemes() {
       `as a share of all ${whole(source.total())}. `,
       "A response can have several themes, and a theme can hold opposite views.",
       openOrders.some((order) => !items.get(order).coded) && " A machine found and named them, so check the quotes.",
+      figures.breakdowns.themes.gaps && " Some themes are withheld to protect small groups, and not only the rarest.",
     ),
     openOrders.length > 1
       ? h("div.themes", bars(themes, { fit: 0.3, below: raisedUnder }))

@@ -35,6 +35,8 @@ function answeredNote(item, base, ...rest) {
 function closedQuestions(section) {
   return section.items.map((item) => {
     const breakdown = source.breakdown(item.order);
+    const first = `${item.order}.first`;
+    const chart = (shown) => bars(shown, { fit: 1, most: 15, order: item.order });
     return [
       section.items.length > 1 && h("h4", { dir: "auto" }, h("span.order", numbered(item.order)), " ", item.label),
       answeredNote(
@@ -42,7 +44,10 @@ function closedQuestions(section) {
         breakdown.base,
         item.several && "Several choices were allowed, so shares can add up to more than 100%.",
       ),
-      breakdown.base > 0 && bars(breakdown, { fit: 1, most: 15, order: item.order }),
+      breakdown.base > 0 &&
+        (first in figures.breakdowns
+          ? [chart(source.breakdown(first)), disclosure(first, "The whole rankings", () => chart(breakdown))]
+          : chart(breakdown)),
     ];
   });
 }
@@ -134,7 +139,7 @@ function reading(key, title, answered) {
       note(
         "Covers ",
         number(breakdown.base, { cuts: [{ key }], order }),
-        ` answers (${share(breakdown.base, answered)})`,
+        ` answer${breakdown.base === 1 ? "" : "s"} (${share(breakdown.base, answered)})`,
       ),
       bars(breakdown, { most: 4, order }),
     )

@@ -83,9 +83,14 @@ function relevance({ cuts, order }) {
     );
 }
 
+/** The function that it returns is for when `rows` has grown. */
 function list(rows, current, shows, mark) {
   const cards = h("div");
   const more = button("control", () => next(true));
+  function offerMore() {
+    more.hidden = cards.hasAttribute("aria-busy") || cards.children.length >= rows.length;
+    more.textContent = `Show the next ${Math.min(PAGE, rows.length - cards.children.length)}`;
+  }
   async function next(focus) {
     more.hidden = true;
     cards.setAttribute("aria-busy", true);
@@ -94,12 +99,12 @@ function list(rows, current, shows, mark) {
     if (!current()) return;
     cards.append(...responses.map((each) => card(each, shows, mark)));
     cards.removeAttribute("aria-busy");
-    more.hidden = cards.children.length >= rows.length;
-    more.textContent = `Show the next ${Math.min(PAGE, rows.length - cards.children.length)}`;
+    offerMore();
     if (focus) cards.children[start].focus();
   }
   byId("reader-body").append(cards, more);
   next(false);
+  return offerMore;
 }
 
 function card({ row, id, organisation, answers }, shows, mark) {

@@ -46,7 +46,8 @@ async function search(query) {
     holds(answer.text, answer.translation) || answer.files?.some((file) => holds(file.text, file.translation));
   const groups = d3.groups(selected, blockOf);
   const rows = [];
-  let answers = 0;
+  let [answers, listing] = [0, null];
+  const begin = () => list(rows, current, matches, marker(wanted));
   for (const [at, [number, members]] of groups.entries()) {
     // The next blocks inflate while this one is read.
     groups.slice(at + 1, at + 4).forEach(([next]) => block(next));
@@ -58,9 +59,11 @@ async function search(query) {
       if (found || id === query.trim() || holds(organisation)) rows.push(row);
       answers += found;
     }
+    // The first page is shown while the rest is counted.
+    if (rows.length > PAGE) listing ??= begin();
     if (at % 100 === 99) byId("reader-count").textContent = `Searching … ${share(at, groups.length)}`;
   }
   byId("reader-count").textContent =
     `${counted(rows.length, "response")}, with ${counted(answers, "matching answer")}${amongFilters()}`;
-  list(rows, current, matches, marker(wanted));
+  (listing ?? begin)();
 }
