@@ -1,7 +1,7 @@
 """Cutting a stream into groups, and ranking what was counted."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import islice
 from typing import TypeVar
 
@@ -32,3 +32,9 @@ def weighed(items: Iterable[T], weight: Callable[[T], int], limit: int) -> Itera
 def ranked(counts: Counter[str], most: int | None = None) -> list[tuple[str, int]]:
     """Ties go by name, so that the order of the rows plays no part."""
     return sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:most]
+
+
+def is_ranking(orders: Iterable[Iterable[Hashable]]) -> bool:
+    """Whether they are the same three or more items, in more than one order."""
+    distinct = set(map(tuple, orders))
+    return len(distinct) > 1 and len(set(map(frozenset, distinct))) == 1 and min(map(len, distinct)) >= 3

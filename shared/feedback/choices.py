@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise, takewhile
 
 from shared.feedback.model import DAMAGED, Question, fold, split_choices
+from shared.sequences import is_ranking
 
 # Two choices can go together by chance, or in a campaign, but not in this many different selections.
 SELECTIONS_BEYOND_CHANCE = 4
@@ -23,6 +24,8 @@ def find_whole(values: Iterable[str], separator: str, known: Iterable[str] = ())
 
 def _inseparable(values: list[str], separator: str) -> set[str]:
     selections = [split_choices(value, separator) for value in values]
+    if is_ranking(selections):
+        return set()
     before: dict[str, set[str | None]] = defaultdict(set)
     after: dict[str, set[str | None]] = defaultdict(set)
     for parts in selections:
@@ -71,14 +74,19 @@ def _natural(text: str) -> tuple[float, str]:
     return float(number[0]) if number else float("inf"), text
 
 
+def shared_start(headers: Iterable[str], mark: str) -> str:
+    """What they all have before some `mark`."""
+    parts = zip(*(header.split(mark)[:-1] for header in headers), strict=False)
+    return mark.join(each[0] for each in takewhile(lambda each: len(set(each)) == 1, parts)).strip()
+
+
 def name_matrices(questions: Sequence[Question]) -> None:
     """A row's label may itself hold ": ", so the title is what its header shares with a neighbour's."""
     stems: dict[str, list[str]] = defaultdict(list)
     for one, other in pairwise(questions):
         if one.type.closed and other.type.closed and one.header != other.header:
             grid = [found and found[1] for found in map(GRID_ROW.fullmatch, (one.header, other.header))]
-            parts = zip(one.header.split(": ")[:-1], other.header.split(": ")[:-1], strict=False)
-            shared = ": ".join(part for part, _ in takewhile(lambda pair: pair[0] == pair[1], parts)).strip()
+            shared = shared_start([one.header, other.header], ": ")
             if stem := grid[0] if grid[0] and grid[0] == grid[1] else shared:
                 stems[one.key].append(stem)
                 stems[other.key].append(stem)

@@ -10,16 +10,10 @@ TOPIC_JOBS = "topics-detection-jobs/"
 REPORTS = "reports/"
 
 FROM_IMPORT = ("set-aside.csv", "columns.csv")
-FROM_REPORT = (
-    "answers.jsonl",
-    "answers.xlsx",
-    "report.html",
-    "report-public.html",
-    "summary.docx",
-    "codebook.csv",
-    "campaigns.csv",
-    "attachments.csv",
-)
+REPORT_JOBS = ("answers.jsonl", "answers.xlsx", "report.html", "codebook.csv", "campaigns.csv", "attachments.csv")
+# These need only the counts that report.html is made from, so its job writes them too.
+WITH_THE_PAGE = ("report-public.html", "summary.docx")
+FROM_REPORT = (*REPORT_JOBS, *WITH_THE_PAGE)
 
 
 def batches(run_id: str) -> str:

@@ -25,7 +25,7 @@ def plan_outputs(run: Run, index: "Index | None", store: Store, files: Files) ->
         # Where one is missing, the others may be from a release that did not write it.
         missing = any(keys.output(consultation.id, name) not in present for name in keys.FROM_REPORT)
         if missing or consultation.reported_revision < consultation.revision:
-            for name in keys.FROM_REPORT:
+            for name in keys.REPORT_JOBS:
                 reports.add("REPORT", consultation=consultation.id, subject=name)
     # A withdrawal may leave nothing to add, and still has to be taken out of the index.
     verify = index is not None and (

@@ -5,6 +5,7 @@ from collections import Counter
 
 from shared.feedback.model import COMMA_AND_CAPITAL, QuestionType, fold, split_choices
 from shared.feedback.profiles import Profile
+from shared.sequences import is_ranking
 
 MOST_CHOICES = 300
 LONGEST_CHOICE = 500
@@ -75,6 +76,8 @@ def find_separator(header: str, profile: Profile) -> str:
     """What joins several choices in one cell; empty where nothing does."""
     if len(profile.values) > MOST_CHOICES and profile.share(SENTENCE_END.search) > 0.2:
         return ""
+    if is_ranking(split_choices(value, SEPARATORS[0]) for value in profile.values):
+        return SEPARATORS[0]
     for separator in SEPARATORS:
         parts: Counter[str] = Counter()
         combinations: Counter[str] = Counter()
@@ -100,7 +103,9 @@ def _is_link(value: str) -> bool:
 
 def _names_files(value: str) -> bool:
     found = FILE_NAME.search(value)
-    return bool(found) and (value.startswith("[") or "\n" not in value) and not re.search(r"\shttps?://", value)
+    if not found or (value.startswith("http") and found[1].lower().startswith("htm")):
+        return False
+    return (value.startswith("[") or "\n" not in value) and not re.search(r"\shttps?://", value)
 
 
 def _combinations(profile: Profile, separator: str) -> Counter[frozenset[str]]:

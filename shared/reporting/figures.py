@@ -129,7 +129,7 @@ def _section(group: list[Question], table: Tabulation, findings: Findings) -> Se
     for question in group:
         parent, record = table.consultation.parent_of(question), findings.questions.get(question.order)
         label = row_label(question) if len(group) > 1 else title
-        several = question.type == QuestionType.MULTIPLE_CHOICE
+        several = question.type == QuestionType.MULTIPLE_CHOICE and f"{question.order}.first" not in table.variables
         item = Item(question.order, label, several, parent.order if parent else None, table.damaged[question.order])
         if record:
             item.coded, item.rare = record["coded"], record["novel"]["quotes"]

@@ -22,13 +22,10 @@ from shared.reporting.publishing import publishable_figures
 from shared.reporting.tabulation import Tabulation
 from shared.reporting.workbook import write_workbook
 
-# These need only the counts that report.html is made from, so they are written with it and spare reading the store.
-PUBLIC_PAGE, SUMMARY = WITH_THE_REPORT = "report-public.html", "summary.docx"
+PUBLIC_PAGE, SUMMARY = keys.WITH_THE_PAGE
 
 
 def write_output(name: str, consultation: Consultation, recipe: Recipe, store: Store, files: Files) -> None:
-    if name in WITH_THE_REPORT:
-        return
     responses = store.processed_responses(consultation.id)
     with files.writing(keys.output(consultation.id, name)) as path:
         match name:

@@ -25,7 +25,7 @@ def publishable_figures(table: Tabulation, findings: Findings) -> Figures:
     figures = compute_figures(table, findings)
     variables = {key: row for key, row in table.variables.items() if key != "state"}
     variables["day"] = _by_week(variables["day"])
-    # A ranking's whole orders would be groups within its first places.
+    # Of a ranking, only the first places are published.
     for key in [key for key in variables if key.endswith(".first")]:
         variables[key.removesuffix(".first")] = variables.pop(key)
     breakdowns = {key: _protected(row, table.independent) for key, row in variables.items() if key != "themes"}

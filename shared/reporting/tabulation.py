@@ -13,7 +13,7 @@ from shared.feedback.model import DAMAGED, Consultation, Question, QuestionType
 from shared.places.countries import language_name
 from shared.reporting.scales import Choice, arrange
 from shared.reporting.variables import Collector, Mask, Variable
-from shared.sequences import ranked
+from shared.sequences import is_ranking, ranked
 
 NOT_GIVEN, NOT_KNOWN, NO_CAMPAIGN = "Not given", "Not known", "In no campaign"
 TYPE_NAMES = {
@@ -189,12 +189,12 @@ class _Tally:
 
 
 def _first_places(variable: Variable) -> Variable | None:
-    """A ranking's answers list the same items in different orders, of which there are too many to chart."""
-    orders = [label.split("; ") for label in variable.labels]
-    if len(orders) < 2 or len(set(map(frozenset, orders))) > 1 or len(items := sorted(set(orders[0]))) < 3:
+    """A ranking's answers list the same items in different orders, so a share of each item would say nothing."""
+    orders = variable.sets[1:]
+    if not is_ranking(orders):
         return None
-    places = [items.index(order[0]) for order in orders]
-    return variable.recoded([Choice(f"Ranked first: {item}") for item in items], places)
+    choices = [Choice(f"Ranked first: {label}") for label in variable.labels]
+    return Variable(choices, [(), *(order[:1] for order in orders)], variable.codes)
 
 
 def _language(texts: list[Document], declared: str | None) -> str:

@@ -115,7 +115,7 @@ def test_the_run_is_recorded_and_shown(example):
 
 def test_row_order_separator_and_workers_change_no_answer(example, hemicycle, tmp_path):
     header, *rows = read_table(EXAMPLE)
-    shuffled = write_table(tmp_path / "other.csv", [header, *random.Random(1).sample(rows, len(rows))], delimiter=";")
+    shuffled = write_table(tmp_path / EXAMPLE.name, [header, *random.Random(1).sample(rows, len(rows))], delimiter=";")
     outcome = hemicycle.analyse(shuffled, "--workers", "1")
     for name in keys.FROM_REPORT:
         assert (outcome.out / name).read_bytes() == (example.out / name).read_bytes(), name

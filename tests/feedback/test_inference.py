@@ -37,6 +37,8 @@ def role_of(header, values):
         ("Should donations be anonymous?", ["Yes", "No"], "SINGLE_CHOICE"),
         ("Status", ["Complete"] * 9 + ["Withdrawn"], "status"),
         ("Upload your paper", ["https://files.example.org/open?id=1"], "FILE_UPLOAD"),
+        ("Order them", ["Bus;Car;Tram", "Car;Bus;Tram", "Tram;Car;Bus"], "MULTIPLE_CHOICE"),
+        ("Which tools?", ["https://docs.example.org/unittest.html"], "FREE_TEXT"),
         ("Your view", [LETTER[:-1] + " and our lakes"] * 26 + ["a", "b", "c"], "FREE_TEXT"),
         ("Tenant name", ["Aaa Bbb", "Ccc Ddd"], "name"),
         ("Project name", ["Main Street", "Long Quay"], "FREE_TEXT"),

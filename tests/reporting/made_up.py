@@ -19,6 +19,6 @@ def response(asked, number, text, choice="Yes", **respondent):
     analysis |= {"sentiment": None, "themes": [THEME], "theme_status": "themed", "novelty": 0.5}
     return [
         {"feedback_id": f"r{number}", "respondent": respondent, "question_order": row.order, "question_type": row.type}
-        | ({"text": choice, "choices": [choice]} if row.type.closed else analysis)
+        | ({"text": choice, "choices": choice.split("; ")} if row.type.closed else analysis)
         for row in asked.questions
     ]

@@ -172,7 +172,7 @@ def test_a_ranking_is_charted_by_its_first_places(visit, tmp_path):
     write_page(tmp_path / "report.html", ASKED, responses, Findings({}, []), RECIPE, Counter())
     page = visit(tmp_path)
     open_all(page)
-    assert (bars(page, "001.first"), bars(page, "001")) == (firsts, Counter(orders))
+    assert bars(page, "001.first") == firsts
 
 
 def test_a_quote_has_no_id_or_country_and_a_type_only_among_others():

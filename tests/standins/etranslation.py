@@ -23,7 +23,7 @@ def translation_of(text):
 
 
 class ETranslation(StandIn):
-    """Each fault is a chance from 0 to 1. `busy` documents of another client take up part of the quota."""
+    """Each fault is a chance from 0 to 1. `busy` documents of another client take up the quota, and then part of it."""
 
     def __init__(self, seed=0, delay=0.05, late_by=3.0, busy=0, **chances):
         assert set(chances) <= set(FAULTS)
@@ -43,7 +43,8 @@ class ETranslation(StandIn):
             "HEMICYCLE_ETRANSLATION_PASSWORD": ACCOUNT[1],
             "HEMICYCLE_CALLBACK_URL": f"http://127.0.0.1:{self.port}/callbacks",
             "HEMICYCLE_CALLBACK_PORT": str(self.port),
-            "HEMICYCLE_TRANSLATION_TIMEOUT": "2",
+            # With no faults, a busy machine must not pass for a lost callback.
+            "HEMICYCLE_TRANSLATION_TIMEOUT": "2" if self.chances else "60",
         }
 
     def answer(self, path, headers, body):
@@ -53,7 +54,7 @@ class ETranslation(StandIn):
             if code := self._violation(path, body):
                 self.violations.append(code)
                 return 400, {"errorCode": code, "errorMessage": "INVALID"}
-            if self.in_flight + self.busy >= 50:
+            if self.in_flight + self.busy >= 50 or (self.busy and not self.over_quota):
                 self.over_quota += 1
                 return 400, {"errorCode": -11200, "errorMessage": "QUOTA_EXCEEDED"}
             self.in_flight += 1

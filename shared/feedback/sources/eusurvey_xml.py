@@ -15,11 +15,12 @@ from shared.feedback.model import About, Metadata, QuestionType, Role, plain
 from shared.feedback.sources.markup import title_text
 from shared.feedback.sources.source import Declared, Source
 
-# By what the `plain` type starts with. Numbers, dates and rankings are inferred, as they are in a sheet.
+# By what the `plain` type starts with. Numbers and dates are inferred, as they are in a sheet.
 TYPES: dict[str, Role] = {
     "freetext": QuestionType.FREE_TEXT,
     "singlechoice": QuestionType.SINGLE_CHOICE,
     "multiplechoice": QuestionType.MULTIPLE_CHOICE,
+    "ranking": QuestionType.MULTIPLE_CHOICE,
     "rating": QuestionType.SINGLE_CHOICE,
     "fileupload": QuestionType.FILE_UPLOAD,
     "upload": QuestionType.FILE_UPLOAD,
@@ -103,7 +104,7 @@ def _read_questionnaire(elements: Any) -> Questionnaire:
                 survey.add((key, ""), f"{title}: {text}", _declared(role, choices, title))
             case "RatingQuestion":
                 survey.add((key, ""), text, Declared(QuestionType.SINGLE_CHOICE, matrix=title))
-            case "Answer" | "MatrixAnswer":
+            case "Answer" | "MatrixAnswer" | "RankingItem":
                 choices.append(text)
             case "TableQuestion":
                 rows.append((key, text))

@@ -6,6 +6,7 @@ from itertools import islice, pairwise
 from shared.datasets.exports import Grid, one_line
 from shared.datasets.headers import MOST_TITLE_ROWS
 from shared.datasets.rows import Row
+from shared.feedback.choices import shared_start
 from shared.feedback.model import Metadata, QuestionType, Role, fold, plain
 from shared.feedback.profiles import Profile
 from shared.feedback.roles import TIMESTAMP, metadata_role
@@ -59,7 +60,12 @@ def read_qualtrics(grid: Grid, name: str) -> Source | None:
         elif part == "name" and header.endswith(" - Name") and f"{number}_size" in codes:
             source.declared[at] = Declared(QuestionType.FILE_UPLOAD)
         elif part and " - " in header:
-            stem, _, label = header.rpartition(" - ")
+            siblings = [
+                each for other, each in zip(codes, source.header, strict=False) if other.startswith(f"{number}_")
+            ]
+            # A row's label may itself hold a dash.
+            stem = shared_start(siblings, " - ") or header.rpartition(" - ")[0]
+            label = header.removeprefix(f"{stem} - ")
             source.declared[at] = Declared(_role_of(label), matrix=stem)
     if "status" in codes:
         status = codes.index("status")

@@ -239,7 +239,7 @@ def test_xml_gives_types_choices_in_order_and_parents(load):
         "What went wrong?": "Yes",
         "Trips Monday:From": "Home",
         "Which id?": "bus",
-        "Order these": "Price; Speed",
+        "Order these": ["Price", "Speed"],
         "Deleted question gone": "Kept too.",
     }
     assert (found.questions[MODES].choices, found.questions[BUS].choices) == ([WALK, "Ferry", "Bus"], ["Poor", "Good"])

@@ -92,7 +92,7 @@ QUALTRICS = table(
         ["Q_RecaptchaScore", "Q_RecaptchaScore", "0.9", "1", ""],
         ["Q1", *ASKED, "Test"],
         ["Q2_1", "Rate - Bus", "Good", "Poor", "Good"],
-        ["Q2_2", "Rate - Rail", "Good", "Good", "Good"],
+        ["Q2_2", "Rate - Rail - at night", "Good", "Good", "Good"],
         ["Q3_First Click", "Timing - First Click", "1.2", "3.4", "0"],
     ]
 )

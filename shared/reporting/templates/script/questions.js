@@ -44,10 +44,7 @@ function closedQuestions(section) {
         breakdown.base,
         item.several && "Several choices were allowed, so shares can add up to more than 100%.",
       ),
-      breakdown.base > 0 &&
-        (first in figures.breakdowns
-          ? [chart(source.breakdown(first)), disclosure(first, "The whole rankings", () => chart(breakdown))]
-          : chart(breakdown)),
+      breakdown.base > 0 && chart(first in figures.breakdowns ? source.breakdown(first) : breakdown),
     ];
   });
 }
