@@ -125,6 +125,7 @@ def test_the_respondents_name_is_masked_in_any_spelling(names, text, masked):
         ("", "This is Angela Merkel's legacy."),
         ("", "Thank you, Ursula von der Leyen!"),
         ("", "My name is not important, and my name is on the list."),
+        ("", "See EN 1145 and the next two parts of it."),
         ("", "Who is to blame? Angela Merkel"),
         ("", "Take into account 2016/679, which could reach 1250000 households."),
     ],

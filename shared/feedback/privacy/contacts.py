@@ -37,6 +37,12 @@ PHONE = re.compile(
     rf")(?![/,.:-]?\d|\w)"
 )
 IBAN = re.compile(rf"(?<![^\W_])(?=([a-z]{{2}}{GAP}?\d{GAP}?\d(?:(?:{GAP}|\s){{0,2}}[a-z\d]){{11,30}}))", re.I | re.A)
+# By the length of their IBANs.
+IBAN_COUNTRIES = {
+    **{15: "NO", 16: "BE", 18: "DK FI FO GL NL", 19: "MK SI", 20: "AT BA EE KZ LT LU XK", 21: "CH HR LI LV"},
+    **{22: "BG BH CR DE GB GE IE ME RS VA", 23: "AE GI IL", 24: "AD CZ ES MD PK RO SA SE SK TN", 25: "PT"},
+    **{26: "IS TR", 27: "FR GR IT MC SM", 28: "AL AZ BY CY HU LB PL", 29: "BR EG QA UA", 30: "JO KW MU", 31: "MT"},
+}
 CARD = re.compile(rf"(?<![\w/=.-])[1-6]\d{{3}}({GAP}?)\d{{4,6}}\1\d{{4,5}}(?:\1\d{{1,4}}){{0,2}}(?!\w)")
 # Labels are matched in plain text.
 LINK = r"(?:[\s.:#°º()/-]|\b(?:number|numero|no|nr|n|is|ist|est|es|on|at|op|unter|au|al|me|us|mij|mich|moi)\b){0,12}"
@@ -112,7 +118,7 @@ def _numbers(text: str) -> Iterator[Span]:
     for found in IBAN.finditer(text):
         for end in re.finditer(r"\w\b", found[1]):
             number = re.sub(r"\W", "", found[1][: end.end()])
-            if len(number) >= 15 and _is_iban(number):
+            if _is_iban(number):
                 yield Span(found.start(), found.start() + end.end(), "[account]")
     for found in CARD.finditer(text):
         digits = re.sub(r"\D", "", found[0])
@@ -129,7 +135,9 @@ def _numbers(text: str) -> Iterator[Span]:
 
 
 def _is_iban(number: str) -> bool:
-    return int("".join(str(int(sign, 36)) for sign in number[4:] + number[:4])) % 97 == 1
+    """One text in 97 passes the check by chance, so the length has to be its country's too."""
+    digits = "".join(str(int(sign, 36)) for sign in number[4:] + number[:4])
+    return number[:2].upper() in IBAN_COUNTRIES.get(len(number), "").split() and int(digits) % 97 == 1
 
 
 def _is_card(digits: str) -> bool:
