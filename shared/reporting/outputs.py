@@ -3,7 +3,6 @@
 import csv
 from collections import Counter
 from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 
 import orjson
@@ -17,17 +16,18 @@ from shared.feedback.model import Consultation, fold
 from shared.feedback.store import Store
 from shared.feedback.texts import Recipe
 from shared.reporting.document import write_document
-from shared.reporting.findings import read_findings
+from shared.reporting.findings import Findings, read_findings
 from shared.reporting.page import write_page, write_public_page
 from shared.reporting.publishing import publishable_figures
 from shared.reporting.research_respondents import funded_respondents
-from shared.reporting.tabulation import tabulate
+from shared.reporting.tabulation import Tabulation
 from shared.reporting.workbook import write_workbook
+
+PUBLIC_PAGE, SUMMARY = keys.WITH_THE_PAGE
 
 
 def write_output(name: str, consultation: Consultation, recipe: Recipe, store: Store, files: Files) -> None:
     responses = store.processed_responses(consultation.id)
-    findings = partial(read_findings, consultation, recipe, store)
     with files.writing(keys.output(consultation.id, name)) as path:
         match name:
             case "answers.jsonl":
@@ -41,16 +41,21 @@ def write_output(name: str, consultation: Consultation, recipe: Recipe, store: S
             case "attachments.csv":
                 _write_attachments(path, consultation, store)
             case "report.html":
-                funded = funded_respondents(consultation, store, files)
+                findings = read_findings(consultation, recipe, store)
                 set_aside = _reasons_set_aside(consultation, files)
-                write_page(path, consultation, responses, findings(), recipe, set_aside, funded)
-            case "report-public.html":
-                figures = publishable_figures(tabulate(consultation, responses), findings())
-                write_public_page(path, consultation, figures, recipe)
-            case "summary.docx":
-                write_document(path, consultation, tabulate(consultation, responses), findings())
+                funded = funded_respondents(consultation, store, files)
+                table = write_page(path, consultation, responses, findings, recipe, set_aside, funded)
+                _write_public(table, findings, recipe, files)
             case _:
                 raise ValueError(f"{name} is not one of {keys.FROM_REPORT}")
+
+
+def _write_public(table: Tabulation, findings: Findings, recipe: Recipe, files: Files) -> None:
+    consultation = table.consultation
+    with files.writing(keys.output(consultation.id, PUBLIC_PAGE)) as path:
+        write_public_page(path, consultation, publishable_figures(table, findings), recipe)
+    with files.writing(keys.output(consultation.id, SUMMARY)) as path:
+        write_document(path, consultation, table, findings)
 
 
 def _reasons_set_aside(consultation: Consultation, files: Files) -> Counter[str]:
