@@ -3,6 +3,7 @@
 import json
 from argparse import Namespace
 
+from cli.analyse import locked_workspace
 from cli.local.workspace import Workspace
 from cli.research.stores import check_finished, check_loaded, research_store
 from cli.terminal import printable, say
@@ -30,13 +31,14 @@ def search(options: Namespace) -> int:
     if len(text) > LONGEST_TEXT or options.limit > MOST_RESULTS:
         raise BadInput(f"A search takes up to {LONGEST_TEXT:,} characters, and gives up to {MOST_RESULTS} results.")
     check_loaded(workspace := Workspace.locate())
-    with research_store(workspace) as research:
+    # A run of `analyse` writes the same indices and embeddings.
+    with locked_workspace(), research_store(workspace) as research:
         check_finished(research)
         loaded = {kind: stamp for kind, stamp in stamps(research).items() if options.kind in (None, kind)}
         prepare_encoder(models := Folder(workspace.cache))
         encoder = Encoder(encoder_folder(models, workspace.cache))
         keeping = StoredEmbedder(Store(research.database), ENCODER, lambda: encoder)
-        shelves = open_shelves(loaded, research, Folder(workspace.files), keeping)
+        shelves = open_shelves(loaded, research, Folder(workspace.files), keeping, encoder)
         if not shelves:
             raise BadInput(f"No {options.kind or 'projects or articles'} are loaded.")
         vector = encoder.embed([text])[0].whole()

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from textwrap import wrap
 
 import numpy as np
 from scipy import sparse
@@ -19,7 +20,7 @@ from shared.sequences import ranked
 SCRIPTS = ("parts", "bars", "works", "network", "landscape")
 RANKED = 30
 # More circles, ties or letters than these make a picture that cannot be read.
-DRAWN, TIES_EACH, LABEL = 50, 2, 16
+DRAWN, TIES_EACH, LABEL = 50, 2, 22
 # Below this total, amounts in millions would round to nothing.
 IN_MILLIONS_FROM = 1e9
 
@@ -82,6 +83,12 @@ def _most_novel(research: ResearchStore, kind: str) -> list[Document]:
     return [entry(work) | {"novelty": novelty, "opening": abstract_of(work)[:300]} for work, novelty in works]
 
 
+def _label(name: str) -> list[str]:
+    """At most two lines. A long name's last words are often what tells it from others."""
+    first, *rest = wrap(name.title() if name.isupper() and len(name) > LABEL / 2 else name, LABEL) or [""]
+    return [first, f"… {rest[-1]}"] if len(rest) > 1 else [first, *rest]
+
+
 def _picture(everyone: Sequence[Document]) -> Document:
     """The busiest all work with one another, so each keeps the ties that are strongest for its partners' sizes."""
     drawn = sorted((row for row in everyone if row["degree"]), key=lambda row: -row["projects"])[:DRAWN]
@@ -98,11 +105,11 @@ def _picture(everyone: Sequence[Document]) -> Document:
     groups = communities(sparse.csr_array(np.ceil(1000 * strength * kept).astype(np.int64))).tolist()
     nodes = []
     for row, group in zip(drawn, groups, strict=True):
-        label, country = row.get("short_name") or row["name"], row.get("country_code")
+        country = row.get("country_code")
         nodes.append(
             {
                 "name": _name(row),
-                "label": label if len(label) <= LABEL else f"{label[: LABEL - 1]}…",
+                "lines": _label(row.get("short_name") or row["name"]),
                 "country": country and country_name(country),
                 "projects": row["projects"],
                 "group": group,

@@ -91,7 +91,7 @@ def test_the_summary_names_the_closest_work(joined):
 def test_both_label_and_answers_have_to_fit_in_any_language(store, files, cache, example, label, answer, expected):
     encoder, research = Encoder(cache / models.ENCODER_PREFIX), stock(store.control.database)
     theme = {"label": label, "terms": [], "vector": np.ravel(encoder.embed([answer])[0].whole()).tolist()}
-    found = close_work(theme, open_shelves(stamps(research), research, files, encoder), encoder)
+    found = close_work(theme, open_shelves(stamps(research), research, files, encoder, encoder), encoder)
     assert [work["id"] for work in found["projects"]] == expected
 
 

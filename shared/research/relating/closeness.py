@@ -18,6 +18,8 @@ from shared.text.vectors import Embedder, Matrix, unit
 
 # The commonest words, among which a subject in any language finds the English words that it is searched by.
 BRIDGE_WORDS, NEAREST_WORDS = 5000, 6
+# The least cosine of a term with the English word that stands for it.
+TRANSLATES = 0.75
 # For each result wanted, each of two queries finds so many works, of which so many titles and abstracts are embedded.
 FOUND, TITLES, ABSTRACTS = 8, 4, 1.5
 # The share of a score that comes from having the subject's terms. The rest comes from the cosines.
@@ -45,26 +47,25 @@ class Match(NamedTuple):
 
 @dataclass
 class Shelf:
-    """One kind of work. `embedder` is given only the works' own texts, so it may keep what it has embedded."""
+    """One kind of work. `embedder` is given only the works' own texts, so it may keep them, as `encoder` may not."""
 
     lexicon: Lexicon
     fetch: Callable[[Sequence[str]], list[Work]]
     embedder: Embedder
+    encoder: Embedder
 
     def closest(self, subject: Subject, most: int) -> list[Match]:
         """Those that are close, the best first. There may be a few more than `most`."""
-        terms = list(dict.fromkeys(filter(None, map(tuple, words_of(subject.terms)))))
-        own, near = Counter(word for term in terms for word in term), self._nearest_words(subject.name)
-        if sum(word in self.lexicon.numbers for word in own) <= len(own) / 2:
-            # The terms are in another language.
-            terms = [(word,) for word in near]
-        bridged = Counter([*near, *self._nearest_words(subject.meaning), *own])
+        terms = self._in_english(subject.terms)
+        own = Counter(word for spellings in terms for phrase in spellings for word in phrase.split())
+        bridged = Counter([*self._nearest_words(subject.name), *self._nearest_words(subject.meaning), *own])
         found = zip_longest(*(self.lexicon.best(query, FOUND * most) for query in (own, bridged)))
         works = self.fetch(list(dict.fromkeys(key for pair in found for key in pair if key)))
         shares, both = self._shares(terms, works), np.array([subject.name, subject.meaning]).T
 
         def scores(vectors: Matrix, rows: Ints) -> Floats:
-            return np.round((1 - WORDING) * (vectors @ both).mean(axis=1) + WORDING * shares[rows], 3)
+            exact: Floats = (1 - WORDING) * (vectors @ both).mean(axis=1) + WORDING * shares[rows]
+            return exact.round(3)
 
         rows = np.argsort(-shares, kind="stable")[: TITLES * most]
         titles = self._vectors([title_of(works[row]) for row in rows])
@@ -75,14 +76,27 @@ class Shelf:
         matches = map(Match, chosen, scores(wholes, rows[kept]).tolist(), *(wholes @ both).T.tolist())
         return sorted((match for match in matches if match.score >= CLOSE), key=lambda match: -match.score)
 
-    def _shares(self, terms: Sequence[tuple[str, ...]], works: Sequence[Work]) -> Floats:
+    def _in_english(self, terms: list[str]) -> list[list[str]]:
+        """The spellings of each term. Where most words are not common in English, a translation comes first."""
+        words, vectors = self._bridge
+        spelled = {" ".join(own): term for own, term in zip(words_of(terms), terms, strict=True) if own}
+        used = " ".join(spelled).split()
+        if 2 * sum(map(set(words).__contains__, used)) > len(used):
+            return [[phrase] for phrase in spelled]
+        # Shorter words are mostly articles and prepositions.
+        spelled = {phrase: term for phrase, term in spelled.items() if len(phrase) > 3 or term.isupper()}
+        cosines = (vectors @ each.whole() for each in self.encoder.embed(list(spelled.values())))
+        return [
+            [words[near.argmax()], phrase] if near.max(initial=0) >= TRANSLATES else [phrase]
+            for phrase, near in zip(spelled, cosines, strict=True)
+        ]
+
+    def _shares(self, terms: Sequence[list[str]], works: Sequence[Work]) -> Floats:
         """A term counts where its words stand together. It weighs as much as they are rare, and more if it is early."""
-        weights = np.array([sum(map(self.lexicon.rarity, term)) / (2 + at) for at, term in enumerate(terms)])
-        phrases = [f" {' '.join(term)} " for term in terms]
+        weights = np.array([sum(map(self.lexicon.rarity, term[0].split())) / (2 + at) for at, term in enumerate(terms)])
         texts = (f" {' '.join(words)} " for words in words_of([f"{title_of(w)} {abstract_of(w)}" for w in works]))
-        return np.array([weights[[phrase in text for phrase in phrases]].sum() for text in texts]) / (
-            weights.sum() or 1
-        )
+        held = [weights[[any(f" {phrase} " in text for phrase in term) for term in terms]].sum() for text in texts]
+        return np.array(held) / float(weights.sum() or 1)
 
     @cached_property
     def _bridge(self) -> tuple[list[str], Matrix]:

@@ -29,10 +29,12 @@ def update_library(loaded: dict[str, str], research: ResearchStore, files: Files
         write_json(files, f"{PREFIX}{kind}.stamp", stamp)
 
 
-def open_shelves(loaded: dict[str, str], research: ResearchStore, files: Files, embedder: Embedder) -> dict[str, Shelf]:
+def open_shelves(
+    loaded: dict[str, str], research: ResearchStore, files: Files, embedder: Embedder, encoder: Embedder
+) -> dict[str, Shelf]:
     update_library(loaded, research, files)
     shelves = {}
     for kind in filter(loaded.get, WORKS):
         with files.reading(f"{PREFIX}{kind}.npz") as path:
-            shelves[kind] = Shelf(Lexicon.load(path), partial(fetch_works, research, kind), embedder)
+            shelves[kind] = Shelf(Lexicon.load(path), partial(fetch_works, research, kind), embedder, encoder)
     return shelves

@@ -28,7 +28,7 @@ def relate(run: Run, keeping: Embedder, encoder: Embedder, store: Store, files: 
     """
     research = ResearchStore(store.control.database)
     loaded = stamps(research)
-    shelves = open_shelves(loaded, research, files, keeping)
+    shelves = open_shelves(loaded, research, files, keeping, encoder)
     for consultation in run.consultations():
         if consultation.related == (mark := mark_of(consultation, loaded)):
             continue

@@ -33,7 +33,7 @@ const MONEY = `In ${figures.unit} of euros, and as a share of all EU contributio
 function leadingOrganisations() {
   const of = (title, about, key) => ranking(title, about, "Organisation", figures.organisations[key]);
   return h(
-    "div.rankings",
+    "div.leaders",
     of("By EU contribution", MONEY, "contribution"),
     of("By projects", "The projects that each takes part in, and their share of all.", "projects"),
     of("By projects coordinated", "Those with one participant are included.", "coordinated"),

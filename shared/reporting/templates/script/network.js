@@ -2,13 +2,13 @@
 
 // Okabe and Ito's colours, which can be told apart with any colour blindness.
 const GROUPS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c9bd1c", "#17202b"];
-const [WIDTH, HEIGHT, LETTER, LINE] = [940, 720, 7.4, 15];
+const [WIDTH, HEIGHT, LETTER, LINE] = [940, 720, 6.8, 13];
 
 /** Keeps each circle, with the name under it, clear of the others and inside the picture. */
 function keepApart(nodes) {
   for (const [a, b] of d3.cross(nodes, nodes).filter(([a, b]) => a.index < b.index)) {
     const across = a.half + b.half + 6 - Math.abs(a.x - b.x);
-    const down = a.radius + b.radius + LINE + 6 - Math.abs(a.y - b.y);
+    const down = a.radius + b.radius + (a.y < b.y ? a : b).below + 6 - Math.abs(a.y - b.y);
     if (across > 0 && down > 0) {
       const [axis, overlap] = across < down ? ["x", across] : ["y", down];
       const step = (a[axis] < b[axis] ? -overlap : overlap) / 2;
@@ -18,7 +18,7 @@ function keepApart(nodes) {
   }
   for (const node of nodes) {
     node.x = d3.median([node.half - WIDTH / 2, node.x, WIDTH / 2 - node.half]);
-    node.y = d3.median([node.radius - HEIGHT / 2 + 2, node.y, HEIGHT / 2 - node.radius - LINE]);
+    node.y = d3.median([node.radius - HEIGHT / 2 + 2, node.y, HEIGHT / 2 - node.radius - node.below]);
   }
 }
 
@@ -26,7 +26,9 @@ function arrange(nodes, ties) {
   const radius = d3.scaleSqrt([0, d3.max(nodes, (node) => node.projects)], [0, 22]);
   for (const node of nodes) {
     node.radius = Math.max(4, radius(node.projects));
-    node.half = Math.max(node.radius, (LETTER * node.label.length) / 2);
+    node.half = Math.max(node.radius, (LETTER * d3.max(node.lines, (line) => line.length)) / 2) + 4;
+    node.below = LINE * node.lines.length + 3;
+    node.label = node.lines.join(" ");
   }
   const inside = (tie) => tie.source.group === tie.target.group;
   const links = d3
@@ -37,7 +39,7 @@ function arrange(nodes, ties) {
     .forceSimulation(nodes)
     .force("ties", links)
     .force("charge", d3.forceManyBody().strength(-520))
-    .force("x", d3.forceX().strength(0.075))
+    .force("x", d3.forceX().strength(0.095))
     .force("y", d3.forceY().strength(0.125))
     .stop()
     .tick(200);
@@ -67,7 +69,10 @@ function network({ nodes, ties }) {
   draw("circle", nodes, { cx: (node) => node.x, cy: (node) => node.y, r: (node) => node.radius, fill: shade })
     .append("title")
     .text((node) => `${node.name}: ${counted(node.projects, "project")}`);
-  draw("text", nodes, { x: (node) => node.x, y: (node) => node.y + node.radius + 12 }).text((node) => node.label);
+  const lines = nodes.flatMap(({ x, y, radius, lines }) =>
+    lines.map((text, at) => ({ text, x, y: y + radius + LINE * (at + 1) })),
+  );
+  draw("text", lines, { x: (line) => line.x, y: (line) => line.y }).text((line) => line.text);
 
   const groups = d3.sort(
     d3.groups(nodes, (node) => node.group),
