@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from measure import Bench
 
-PARTS = ("speed", "themes", "codebook", "novelty", "campaigns", "datasets")
+PARTS = ("speed", "themes", "codebook", "novelty", "campaigns", "datasets", "research", "centrality", "affiliations")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -40,6 +40,7 @@ def _install(requirements: list[str], constraints: Path, bundle: Path) -> None:
     target = ["--python-version", "3.13", "--python-platform", "x86_64-manylinux_2_34", "--only-binary", ":all:"]
     command = [find_uv_bin(), "pip", "install", "--quiet", "--python", sys.executable, *target]
     subprocess.run([*command, "--constraint", constraints, "--target", bundle, *requirements], check=True)
-    # Scripts name this machine's interpreter, and NumPy's and SciPy's own tests weigh 30 MB.
-    for spare in [bundle / "bin", *bundle.glob("numpy/**/tests"), *bundle.glob("scipy/**/tests")]:
+    # Scripts name this machine's interpreter, and NumPy's and SciPy's own tests weigh 30 MB. OpenSearch is reached
+    # over HTTP, but its client brings 18 MB of gRPC.
+    for spare in [bundle / "bin", bundle / "grpc", *bundle.glob("numpy/**/tests"), *bundle.glob("scipy/**/tests")]:
         shutil.rmtree(spare, ignore_errors=True)

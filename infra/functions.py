@@ -10,10 +10,13 @@ from constructs import Construct
 
 from infra.bundles import build_bundle
 from infra.stores import PRIVATE, Network
+from lambdas.machines import MachineFunction
 from lambdas.table import FUNCTIONS, DatasetFunction, Function, Needs
 
 
-def function_for(scope: Construct, row: Function | DatasetFunction, *, disk: bool, **more: Any) -> lambda_.Function:
+def function_for(
+    scope: Construct, row: Function | DatasetFunction | MachineFunction, *, disk: bool, **more: Any
+) -> lambda_.Function:
     return lambda_.Function(
         scope,
         row.name.title().replace("_", ""),

@@ -27,15 +27,17 @@ class Machine(Construct):
         bucket: s3.IBucket,
         manifests: str,
         schedule: str,
+        machine_name: str = "",
     ) -> None:
         super().__init__(scope, name)
         stack, path = Stack.of(self), definition_path(definition)
+        machine_name = machine_name or stack.stack_name
         used = {key: function for key, function in functions.items() if f"${{{key}}}" in path.read_text()}
         substitutions = {key: function.function_arn for key, function in used.items()}
         self.machine = sfn.StateMachine(
             self,
             "Machine",
-            state_machine_name=stack.stack_name,
+            state_machine_name=machine_name,
             definition_body=sfn.DefinitionBody.from_file(str(path)),
             definition_substitutions=substitutions | {"bucket": bucket.bucket_name},
         )
@@ -44,7 +46,7 @@ class Machine(Construct):
             return stack.format_arn(
                 service="states",
                 resource=resource,
-                resource_name=stack.stack_name + suffix,
+                resource_name=machine_name + suffix,
                 arn_format=ArnFormat.COLON_RESOURCE_NAME,
             )
 

@@ -13,6 +13,7 @@ from infra.callback_api import CallbackApi
 from infra.datasets import DatasetsStack
 from infra.functions import Functions
 from infra.machine import Machine
+from infra.research import ResearchStack
 from infra.stores import Buckets, Documents, Network, Search
 from lambdas.table import Needs
 from shared.feedback import keys
@@ -130,7 +131,10 @@ def add_stacks(app: App) -> None:
         comprehend_topics=context("comprehendTopics") in (True, "true"),
         campaign_size=int(context("campaignSize") or CAMPAIGN_SIZE),
     )
-    FeedbackStack(app, "HemicycleFeedback", storage=StorageStack(app, "HemicycleStorage"), options=options)
+    storage = StorageStack(app, "HemicycleStorage")
+    FeedbackStack(app, "HemicycleFeedback", storage=storage, options=options)
+    if context("research") in (True, "true"):
+        ResearchStack(app, "HemicycleResearch", storage=storage, amazon_translate=options.amazon_translate)
     # cdk.json gives an object, and the command line its text.
     publishers = context("publishers") or {}
     DatasetsStack(

@@ -8,7 +8,7 @@ class Reach(Enum):
     """What a function may reach besides the database. The files are those of the research bucket."""
 
     READ = auto()
-    # Reading everything, and writing a run's own files.
+    # Reading and writing only the files that go when a run ends.
     WRITE = auto()
     TIER_0 = auto()
     SEARCH = auto()

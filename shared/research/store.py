@@ -8,6 +8,7 @@ from shared.connectors.documents import Collection, Database, Document
 from shared.research.model import KINDS, Organisation, Record
 
 TIER_0 = "tier0/"
+INDEX_PREFIX = "research_"
 # The source whose file is a map of regions, and holds no records.
 NUTS = "nuts"
 PROJECTS, ORGANISATIONS = "projects", "organisations"

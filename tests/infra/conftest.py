@@ -54,6 +54,8 @@ def assembly(tmp_path_factory, path_with_node):
     context = json.loads((ROOT / "cdk.json").read_text())["context"] | {
         "etranslationSecret": "etranslation",
         "comprehendTopics": "true",
+        "research": "true",
+        "harvestSecret": "harvest-keys",
         "publishers": json.dumps({"acme": {"issuer": "https://ci.example", "subject": "repo:acme/data:ref:main"}}),
     }
     environment = {"PATH": path_with_node, "CDK_OUTDIR": str(folder), "CDK_CONTEXT_JSON": json.dumps(context)}
@@ -65,6 +67,11 @@ def assembly(tmp_path_factory, path_with_node):
 @pytest.fixture(scope="session")
 def datasets(assembly):
     return Assembly(assembly.folder, "Datasets")
+
+
+@pytest.fixture(scope="session")
+def research(assembly):
+    return Assembly(assembly.folder, "Research")
 
 
 @pytest.fixture

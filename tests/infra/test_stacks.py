@@ -10,7 +10,7 @@ from lambdas.table import DATASET_FUNCTIONS, FUNCTIONS
 from statemachines import definition_path
 
 
-@pytest.fixture(params=["feedback", "datasets"])
+@pytest.fixture(params=["feedback", "datasets", "research", "copy"])
 def definition(request):
     return definition_path(request.param).read_text()
 
@@ -42,6 +42,7 @@ def test_every_map_is_distributed_and_bounded(definition):
     assert all(0 < state["MaxConcurrency"] <= 50 for state in maps)
 
 
+@pytest.mark.parametrize("definition", ["feedback", "datasets"], indirect=True)
 def test_the_deployed_machine_is_the_file_that_runs_locally(assembly, datasets, definition):
     assembly = datasets if "${rip}" in definition else assembly
     [machine] = assembly.of("StepFunctions::StateMachine")

@@ -12,7 +12,7 @@ from shared.feedback.events import Manifest
 from shared.research.ontology.documents import document, organisation_document
 from shared.research.ontology.maps import ENTITY, index_properties
 from shared.research.steps.job import Job
-from shared.research.store import ENTITIES, ORGANISATIONS, PAGE, ResearchStore, flagged, lower, record_of
+from shared.research.store import ENTITIES, INDEX_PREFIX, ORGANISATIONS, PAGE, ResearchStore, flagged, lower, record_of
 from shared.sequences import batched
 
 TYPE = ENTITY["entity"]
@@ -21,7 +21,7 @@ SETTINGS = {"number_of_shards": 1, "auto_expand_replicas": "0-1", "refresh_inter
 
 
 def index_of(client: OpenSearch, kind: str) -> Index:
-    return Index(client, f"research_{kind}")
+    return Index(client, INDEX_PREFIX + kind)
 
 
 def tier_1(kind: str, row: Document) -> Document:

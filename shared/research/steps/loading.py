@@ -1,5 +1,6 @@
 """The tier-1 step: reading what is new in tier 0 into records."""
 
+import gc
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -17,11 +18,12 @@ from shared.hashing import digest
 from shared.research.model import Record, SetAside
 from shared.research.sources.catalogue import read
 from shared.research.steps.job import Job, Turn
-from shared.research.store import ENTITIES, NUTS, PAGE, PROJECTS, TIER_0, ResearchStore
+from shared.research.store import ENTITIES, NUTS, PROJECTS, TIER_0, ResearchStore
 from shared.sequences import batched
 
 # A change to what the sources yield must raise this, so that tier 0 is read again.
 READER_VERSION = 1
+BATCH = 250
 COUNTS = ("read", "loaded", "set_aside", "changed")
 
 
@@ -60,8 +62,10 @@ def _load(job: Job, load: Document, keys: list[str], deadline: float) -> bool:
     try:
         with _fetched(job.files, entry, keys) as (path, name):
             items = read(entry.split("/")[1], path, name, load["sample"])
-            for batch in batched(enumerate(islice(items, load["read"], None), load["read"]), PAGE):
+            for batch in batched(enumerate(islice(items, load["read"], None), load["read"]), BATCH):
                 _store(job, load, batch)
+                # Each XML file's tree is held by a cycle, and the collector does not know how large it is.
+                gc.collect(0)
                 if time.monotonic() > deadline:
                     return False
         if not load["loaded"] and (first := job.store.set_aside.find_one({"entry": entry}, sort=[("_id", 1)])):
@@ -114,7 +118,8 @@ def _store(job: Job, load: Document, batch: list[tuple[int, Record | SetAside]])
 def _merge(store: ResearchStore, kind: str, records: list[Record]) -> int:
     """Returns how many were new or changed. What depends on them is flagged first, so that no failure can hide them."""
     rows = documents.fetch(store.stated(kind), (record.id for record in records), ["record"])
-    stored, merged = {key: row["record"] for key, row in rows.items()}, {}
+    stored = {key: row["record"] for key, row in rows.items()}
+    merged: dict[str, Document] = {}
     for record in records:
         merged[record.id] = merged.get(record.id, stored.get(record.id, {})) | record.stated()
     changed = {key: fields for key, fields in merged.items() if fields != stored.get(key)}

@@ -1,0 +1,66 @@
+import json
+import os
+import platform
+import re
+import subprocess
+from collections import defaultdict
+
+import pytest
+
+from lambdas.machines import MACHINE_FUNCTIONS
+from shared.connectors import conda
+from statemachines import definition_path
+
+
+@pytest.fixture(scope="module")
+def functions(research):
+    by_handler = {function["Handler"]: function for function in research.of("Lambda::Function")}
+    return {name: by_handler[f"{row.module}.handler"] for name, row in MACHINE_FUNCTIONS.items()}
+
+
+def granted(research, function, action):
+    rows = research.statements(function["Role"]["Fn::GetAtt"][0])
+    return json.dumps([row["Resource"] for row in rows if action in row["Action"]])
+
+
+def test_both_machines_are_their_files_and_have_a_schedule(research):
+    machines = {machine["StateMachineName"]: machine for machine in research.of("StepFunctions::StateMachine")}
+    for name in "research", "copy":
+        machine, definition = machines[f"Hemicycle{name.title()}"], definition_path(name).read_text()
+        assert (research.folder / f"asset.{machine['DefinitionS3Location']['Key']}").read_text() == definition
+        assert set(machine["DefinitionSubstitutions"]) == set(re.findall(r"\$\{(\w+)}", definition))
+    assert [schedule["Target"]["Input"] for schedule in research.of("Scheduler::Schedule")] == ["{}", "{}"]
+
+
+def test_only_the_harvest_writes_tier_0_and_reads_the_services_keys(research, functions):
+    for action, mark in ("s3:PutObject", "tier0/"), ("secretsmanager:GetSecretValue", "harvest-keys"):
+        allowed = {name for name, function in functions.items() if mark in granted(research, function, action)}
+        assert allowed == {"research_harvest"}
+    assert not any('"/*"' in granted(research, function, "s3:PutObject") for function in functions.values())
+
+
+def test_the_research_machine_has_no_grant_on_the_feedback_index(research, functions):
+    paths = set(re.findall(r'"(/[^"]*)"', granted(research, functions["research_index"], "es:ESHttpPut")))
+    assert paths == {"/research_*", "/research_*/*", "/_search/scroll"}
+
+
+def test_the_graph_is_private_and_its_data_is_kept(research, functions):
+    [service] = research.of("ECS::Service")
+    assert service["NetworkConfiguration"]["AwsvpcConfiguration"]["AssignPublicIp"] == "DISABLED"
+    kinds = {"AWS::EFS::FileSystem", "AWS::S3::Bucket", "AWS::SecretsManager::Secret"}
+    assert [row["DeletionPolicy"] for row in research.resources.values() if row["Type"] in kinds] == ["Retain"] * 3
+    told = {name for name, row in functions.items() if "HEMICYCLE_GRAPH_SECRET" in row["Environment"]["Variables"]}
+    assert told == {f"research_{step}" for step in ("plan_graph", "graph", "plan_centrality", "join_centrality")}
+
+
+@pytest.mark.skipif((platform.system(), platform.machine()) != ("Linux", "x86_64"), reason="bundles are for Lambda")
+def test_each_handler_can_be_imported_from_its_own_bundle(research, functions, cache):
+    modules = defaultdict(list)
+    for name, function in functions.items():
+        modules[function["Code"]["S3Key"].removesuffix(".zip")].append(MACHINE_FUNCTIONS[name].module)
+    python = conda.install("python", "3.13", cache / "programs") / "bin/python"
+    for asset, names in modules.items():
+        environment = os.environ | {"PYTHONPATH": str(research.folder / f"asset.{asset}")}
+        command = [python, "-S", "-P", "-B", "-c", f"import {', '.join(names)}"]
+        outcome = subprocess.run(command, env=environment, capture_output=True, text=True)
+        assert outcome.returncode == 0, outcome.stderr

@@ -1,0 +1,132 @@
+"""The research machine's steps, called in one process on synthetic files."""
+
+import json
+import math
+import secrets
+from itertools import permutations
+
+import pytest
+
+from cli.research import options
+from shared.connectors import search
+from shared.errors import BadInput, Busy
+from shared.feedback.batches import read_ids, read_manifest
+from shared.feedback.monitoring import Run, close_abandoned
+from shared.research.harvesting.harvest import HARVESTERS
+from shared.research.sources.catalogue import SOURCES
+from shared.research.steps import geocoding, indexing, scoring
+from shared.research.steps.completion import process_done
+from shared.research.steps.job import Job, start
+from shared.research.steps.loading import BATCH, load_new
+from shared.research.steps.placing import Gazetteer
+from shared.research.store import ENTITIES, NUTS, ResearchStore
+from shared.runs import ResearchRun
+from tests.research.services import oai, oai_record
+
+TABLES = {
+    "project.csv": "id;rcn;title\n101;1;Bees\n",
+    "topics.csv": "projectID;topic;title\n101;SYNTHETIC-1;Insects\n",
+    "organization.csv": "projectID;organisationID;name;role\n101;7;Synthetic Works;coordinator\n",
+}
+
+
+@pytest.fixture
+def begin(store, files):
+    def begin(contents, **given):
+        for key, text in contents.items():
+            with files.writing(f"tier0/{key}") as path:
+                path.write_text(text)
+        close_abandoned(store, ResearchRun)
+        job = Job(ResearchRun(store, secrets.token_hex(4)), ResearchStore(store.monitoring.database), files)
+        start(job, given)
+        return job
+
+    return begin
+
+
+def batches(job, step):
+    return [(batch.subject, read_ids(batch, job.files)) for batch in read_manifest(job.run, job.files, step)]
+
+
+def finish_records(job):
+    assert load_new(job, math.inf).finished
+    geocoding.plan_geocoding(job, "")
+    for kind, ids in batches(job, "geocode"):
+        geocoding.geocode(job.store, kind, ids, Gazetteer(job.store, job.files), None)
+    return job
+
+
+def snapshot(count):
+    rows = ({"id": f"2001.{n:05}", "title": f"Synthetic {n}", "abstract": "Bees dance."} for n in range(count))
+    return {"arxiv/snapshot.json": "\n".join(map(json.dumps, rows))}
+
+
+def test_the_command_offers_every_source_harvest_and_kind():
+    assert (set(options.SOURCES), set(options.HARVESTS)) == ({*SOURCES, NUTS}, set(HARVESTERS))
+    assert set(ENTITIES) < set(options.EXPORTS)
+
+
+@pytest.mark.parametrize("order", list(permutations(TABLES))[::2])
+def test_side_tables_join_their_projects_in_any_order(begin, order):
+    for name in order:
+        job = finish_records(begin({f"cordis/{name}": TABLES[name]}))
+    [found] = (indexing.tier_1("projects", row) for row in job.store.rows("projects"))
+    assert (found["terms_topics_project"], found["terms_instituteIds_project"]) == (["SYNTHETIC-1"], ["7"])
+
+
+def test_a_load_that_runs_out_of_time_goes_on_in_the_next_execution(begin):
+    assert not load_new(begin(snapshot(600)), 0).finished
+    job = begin({})
+    assert job.store.stated("articles").count_documents({}) == BATCH
+    assert load_new(job, math.inf).finished
+    process_done(job)
+    assert [job.run.record()[name] for name in ("result", "read", "number_items")] == ["SUCCEEDED", 600, 600]
+
+
+def test_a_sample_leaves_the_rest_to_the_next_run(begin):
+    for test, count in (True, 1000), (False, 1200):
+        job = finish_records(begin(snapshot(1200) if test else {}, test=test))
+        assert job.store.finished("articles").count_documents({}) == count
+
+
+def test_a_file_that_cannot_be_read_stops_no_other(begin):
+    job = begin({"arxiv/a.xml": "<broken", "unknown/b.csv": "a,b\n", **snapshot(2)})
+    assert load_new(job, math.inf).finished
+    process_done(job)
+    record = job.run.record()
+    assert (record["result"], record["loaded"], len(record["problems"])) == ("PARTIAL", 2, 2)
+
+
+def test_an_empty_input_harvests_what_was_last_asked_for(begin):
+    begin({}, harvest=["arxiv"])
+    begin({}, harvest=["openaire"], test=True)
+    assert begin({}).wanted.harvest == ["arxiv"]
+    with pytest.raises(BadInput, match="harvest"):
+        begin({}, harvest=["cordis"])
+
+
+def test_research_and_feedback_have_a_lease_each(begin, store):
+    job = begin({})
+    Run(store, "feedback").open({})
+    close_abandoned(store)
+    assert job.run.record()["result"] == "RUNNING"
+    with pytest.raises(Busy):
+        ResearchRun(store, "second").open({})
+
+
+def test_a_withdrawn_article_leaves_the_index(begin, opensearch):
+    client = search.connect(opensearch.url, signed=False)
+    pages = oai_record("2001.00001") + oai_record("2001.00002"), oai_record("2001.00001", status="deleted")
+    for number, records in enumerate(pages):
+        job = finish_records(begin({f"arxiv/{number}.xml": oai(f"<ListRecords>{records}</ListRecords>")}))
+        assert scoring.plan_novelty(job).count == 1
+        [(subject, ids)] = batches(job, "terms")
+        scoring.index_terms(job, subject)
+        scoring.join_terms(job)
+        scoring.score(job, subject, ids)
+        indexing.plan_index(job, client)
+        for kind, ids in batches(job, "index"):
+            indexing.write_index(job.store, kind, ids, client)
+        indexing.verify_index(job, client)
+    assert list(indexing.index_of(client, "articles").ids(indexing.TYPE, "article")) == ["2001.00002"]
+    client.indices.delete(index="research_articles")
