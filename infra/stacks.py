@@ -15,6 +15,7 @@ from infra.dashboards import DashboardsStack
 from infra.datasets import DatasetsStack
 from infra.functions import Functions
 from infra.machine import Machine
+from infra.research import ResearchStack
 from infra.stores import Buckets, Documents, Network, Search
 from lambdas.table import Needs
 from shared.feedback import keys
@@ -141,6 +142,8 @@ def add_stacks(app: App) -> None:
     storage = StorageStack(app, "HemicycleStorage")
     FeedbackStack(app, "HemicycleFeedback", storage=storage, options=options)
     DashboardsStack(app, "HemicycleDashboards", network=storage.network, search=storage.search)
+    if context("research") in (True, "true"):
+        ResearchStack(app, "HemicycleResearch", storage=storage, amazon_translate=options.amazon_translate)
     # cdk.json gives an object, and the command line its text.
     publishers = context("publishers") or {}
     DatasetsStack(
