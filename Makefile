@@ -38,7 +38,7 @@ $(BIN)/uv:
 	touch $@
 
 .venv/.all: pyproject.toml constraints.txt | $(BIN)/uv
-	$(INSTALL) --editable ".[deploy,geo,graph,sas,test]"
+	$(INSTALL) --editable ".[deploy,geo,sas,test]"
 	touch $@ .venv/.run
 
 .venv-peers/.peers: pyproject.toml

@@ -1,4 +1,4 @@
-"""How to run the local graph server: ArcadeDB, which speaks Bolt and Cypher. The `graph` extra has it, with its JRE."""
+"""How to run the local graph server: ArcadeDB, which speaks Bolt and Cypher. Its package has its own JRE."""
 
 import os
 import secrets
@@ -48,7 +48,7 @@ def _password_file(workspace: Workspace) -> Path:
 
 def _program_folder(_: Workspace) -> Path:
     if not ((package := find_spec("arcadedb")) and package.origin):
-        raise BadInput("The local graph needs the `graph` extra: run `make setup`, or `pip install '.[graph]'`.")
+        raise BadInput("The local graph server has no build for this machine; set HEMICYCLE_GRAPH_URL to a Neo4j.")
     return Path(package.origin).parent
 
 
