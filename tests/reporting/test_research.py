@@ -84,6 +84,7 @@ def test_the_summary_names_the_closest_work(joined):
         ("Sichere Radwege", "Wir brauchen sichere Radwege in der Stadt, damit Radfahrer geschützt sind.", ["1"]),
         ("Other", SAID["Safe cycle lanes"], []),
         ("General comments", "These are my general comments and other remarks.", []),
+        ("European approach", SAID["Safe cycle lanes"], []),
         ("No comment", "No comment.", []),
         ("Safe cycle lanes", SAID["Opening hours"], []),
     ],

@@ -56,9 +56,11 @@ class Shelf:
 
     def closest(self, subject: Subject, most: int) -> list[Match]:
         """Those that are close, the best first. There may be a few more than `most`."""
-        terms = self._in_english(subject.terms)
+        terms, near = self._in_english(subject.terms), self._nearest_words(subject.name)
+        if not any(word in self.lexicon.numbers for term in terms for word in term[0].split()):
+            terms = [[word] for word in near]
         own = Counter(word for spellings in terms for phrase in spellings for word in phrase.split())
-        bridged = Counter([*self._nearest_words(subject.name), *self._nearest_words(subject.meaning), *own])
+        bridged = Counter([*near, *self._nearest_words(subject.meaning), *own])
         found = zip_longest(*(self.lexicon.best(query, FOUND * most) for query in (own, bridged)))
         works = self.fetch(list(dict.fromkeys(key for pair in found for key in pair if key)))
         shares, both = self._shares(terms, works), np.array([subject.name, subject.meaning]).T

@@ -7,6 +7,7 @@ from shared.connectors.files import Files
 from shared.feedback.monitoring import Run
 from shared.feedback.store import Store
 from shared.research.relating.closeness import Match, Shelf, Subject
+from shared.research.relating.lexicon import words_of
 from shared.research.relating.library import open_shelves
 from shared.research.relating.planning import mark_of, stamps
 from shared.research.relating.works import entry
@@ -19,6 +20,12 @@ SHOWN = 3
 TERMS = 5
 # A vague label fits no work, and answers that only share a label's words with a work do not fit it.
 FITS_LABEL, FITS_ANSWERS = 0.5, 0.65
+# Words of any consultation. Projects' abstracts are full of them too, but a label made only of these names no subject.
+VAGUE = """action approach aspect assessment authority benefit challenge comment commission consultation country
+countries criteria criterion development eu europe european expert framework general guidance guideline idea impact
+initiative issue level measure member miscellaneous national option paper point policy policies position problem
+procedure process proposal public question regulation remark requirement rule sector solution stakeholder state strategy
+suggestion support theme topic union view"""
 
 
 def relate(run: Run, keeping: Embedder, encoder: Embedder, store: Store, files: Files) -> None:
@@ -45,7 +52,8 @@ def relate(run: Run, keeping: Embedder, encoder: Embedder, store: Store, files: 
 
 
 def close_work(theme: Document, shelves: dict[str, Shelf], encoder: Embedder) -> dict[str, list[Document]]:
-    if is_stock_reply(theme["label"]) or not any(theme["vector"]):
+    [words] = words_of([theme["label"]])
+    if set(words) <= set(VAGUE.split()) or is_stock_reply(theme["label"]) or not any(theme["vector"]):
         return {kind: [] for kind in shelves}
     [name] = encoder.embed([theme["label"]])
     terms = [*label_terms(theme["label"]), *theme["terms"][:TERMS]]
