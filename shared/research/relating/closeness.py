@@ -98,7 +98,7 @@ class Shelf:
         weights = np.array([sum(map(self.lexicon.rarity, term[0].split())) / (2 + at) for at, term in enumerate(terms)])
         texts = (f" {' '.join(words)} " for words in words_of([f"{title_of(w)} {abstract_of(w)}" for w in works]))
         held = [weights[[any(f" {phrase} " in text for phrase in term) for term in terms]].sum() for text in texts]
-        return np.array(held) / float(weights.sum() or 1)
+        return np.array([weight / (weights.sum() or 1) for weight in held])
 
     @cached_property
     def _bridge(self) -> tuple[list[str], Matrix]:

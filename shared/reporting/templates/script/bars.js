@@ -29,7 +29,7 @@ const hiddenHead = (...names) =>
 
 /** Bars for a breakdown. The width is that of the longest bar, and at least the share `fit` of the base.
  * `below` gives what follows a row, and `within` the cuts that the breakdown was counted in. */
-function bars({ key, base, rows, ordered }, { most = 10, fit = 0, order, within = [], below, extra, of = "Answer" } = {}) {
+function bars({ key, base, rows, ordered }, { most = 10, fit = 0, order, within = [], below, extra, of } = {}) {
   const shown = ordered ? rows : byCount(rows.filter((row) => row.count !== 0));
   const [main, aside] = [false, true].map((wanted) => shown.filter((row) => row.aside === wanted));
   const size = extra?.drawn ? extra.value : (row) => row.count ?? 0;
@@ -68,7 +68,7 @@ function bars({ key, base, rows, ordered }, { most = 10, fit = 0, order, within 
           ["Share", "Count", extra.name].map((text) => h("th", { scope: "col" }, text)),
         ),
       )
-    : hiddenHead(of, "Bar", "Share", "Count");
+    : hiddenHead(of ?? "Answer", "Bar", "Share", "Count");
   const others = someOf(`${id} aside`, last, aside, 5, line);
   return [
     h(

@@ -54,7 +54,8 @@ function fundedOrganisations({ named, matched }) {
     return h(
       "tr",
       h("th", { scope: "row" }, disclosure(`funded ${row.id}`, h("bdi", row.given.join("; ")), projects)),
-      [whole(row.projects), whole(row.coordinated), row.contribution === null ? "not given" : euros(row.contribution)].map((text) => h("td", text)),
+      [whole(row.projects), whole(row.coordinated)].map((text) => h("td", text)),
+      h("td", row.contribution === null ? "not given" : euros(row.contribution)),
     );
   }
   const [body, heads] = [h("tbody"), ["Organisation", "Projects", "Coordinated", "EU contribution"]];
