@@ -56,9 +56,11 @@ class Shelf:
 
     def closest(self, subject: Subject, most: int) -> list[Match]:
         """Those that are close, the best first. There may be a few more than `most`."""
-        terms = self._in_english(subject.terms)
+        terms, near = self._in_english(subject.terms), self._nearest_words(subject.name)
+        if not any(word in self.lexicon.numbers for term in terms for word in term[0].split()):
+            terms = [[word] for word in near]
         own = Counter(word for spellings in terms for phrase in spellings for word in phrase.split())
-        bridged = Counter([*self._nearest_words(subject.name), *self._nearest_words(subject.meaning), *own])
+        bridged = Counter([*near, *self._nearest_words(subject.meaning), *own])
         found = zip_longest(*(self.lexicon.best(query, FOUND * most) for query in (own, bridged)))
         works = self.fetch(list(dict.fromkeys(key for pair in found for key in pair if key)))
         shares, both = self._shares(terms, works), np.array([subject.name, subject.meaning]).T
@@ -96,7 +98,7 @@ class Shelf:
         weights = np.array([sum(map(self.lexicon.rarity, term[0].split())) / (2 + at) for at, term in enumerate(terms)])
         texts = (f" {' '.join(words)} " for words in words_of([f"{title_of(w)} {abstract_of(w)}" for w in works]))
         held = [weights[[any(f" {phrase} " in text for phrase in term) for term in terms]].sum() for text in texts]
-        return np.array(held) / float(weights.sum() or 1)
+        return np.array([weight / (weights.sum() or 1) for weight in held])
 
     @cached_property
     def _bridge(self) -> tuple[list[str], Matrix]:
