@@ -16,6 +16,7 @@ from cli.terminal import say
 from shared.config import Settings
 from shared.connectors import documents
 from shared.connectors.documents import Document
+from shared.research.steps.geocoding import count_behind
 from shared.research.steps.indexing import tier_1
 from shared.research.store import ORGANISATIONS, PROJECTS
 
@@ -33,8 +34,8 @@ def export(options: Namespace) -> int:
         elif store.finished(PROJECTS).find_one({}, ["_id"]):
             _print(_measures(workspace))
         source = PROJECTS if kind in (ORGANISATIONS, "centrality") else kind
-        if stale := store.stated(source).count_documents({"stale": True}):
-            say(f"{stale:,} {source} are left out or out of date until the next `hemicycle research run`.")
+        if behind := count_behind(store, source):
+            say(f"{behind:,} {source} are left out or out of date until the next `hemicycle research run`.")
     return 0
 
 

@@ -4,6 +4,7 @@ import os
 import shutil
 import time
 from argparse import Namespace
+from collections import Counter
 from contextlib import closing
 from typing import Any
 
@@ -29,6 +30,7 @@ BARS = {
     "novelty": "Novelty",
     "index": "Index",
 }
+NAMES = {"additions": "additions to grants (partners, topics, reports or outputs)", "patents": "patent families"}
 QUIET_SECONDS = 10
 MOST_LISTED = 10
 NEXT = "`hemicycle research run` brings the graph and the indices up to date."
@@ -83,6 +85,8 @@ def run(options: Namespace) -> int:
         record = _follow(stack, {"test": options.test})
         if record["read"]:
             _say_loaded(record, _store(stack))
+        if grants := _store(stack).unmatched_grants():
+            say(f"Side tables or OpenAIRE name {len(grants):,} grants with no project loaded, such as {grants[0]}.")
     held = ", ".join(f"{count:,} {kind}" for kind, count in record["indexed"].items())
     say(f"The indices hold {held or 'nothing'}. `hemicycle up` serves them.")
     return 3 if record["result"] == "PARTIAL" else 0
@@ -113,7 +117,12 @@ def _follow(stack: Stack, given: dict[str, Any]) -> Document:
 
 def _say_loaded(record: Document, store: ResearchStore) -> None:
     say(f"{_counts(record)}; {record['number_items']:,} new or changed.")
-    entries = store.loads.distinct("_id", {"run_id": record["run_id"]})
+    loads = list(store.loads.find({"run_id": record["run_id"]}))
+    entries, kinds = [load["_id"] for load in loads], sum((Counter(load["kinds"]) for load in loads), Counter[str]())
+    if kinds:
+        say(f"Loaded {', '.join(f'{count:,} {NAMES.get(kind, kind)}' for kind, count in kinds.items())}.")
+    if any(load["sample"] for load in loads):
+        say("A test reads at most a sample. The same command without --test does the rest.")
     for row in store.set_aside.find({"entry": {"$in": entries}}, sort=[("_id", 1)], limit=MOST_LISTED):
         say(f"Set aside: {row['file']}{f', line {line}' if (line := row['line']) else ''}: {row['reason']}")
     if record["set_aside"] > MOST_LISTED:

@@ -56,6 +56,14 @@ class ResearchStore:
         """Finished rows, in order of id."""
         return documents.scan(self.finished(kind), {}, fields, PAGE)
 
+    def unmatched_grants(self) -> list[str]:
+        """Those that side tables or OpenAIRE speak of, and that no project has."""
+        named, held = (
+            {row["record"]["grant"] for row in documents.scan(self.stated(kind), {}, ["record.grant"])}
+            for kind in ("additions", PROJECTS)
+        )
+        return sorted(named - held)
+
     def replace(self, kind: str, rows: list[Document], **flags: bool) -> None:
         """Writes those finished rows that differ from the stored ones."""
         stored = documents.fetch(self.finished(kind), (row["_id"] for row in rows))

@@ -3,6 +3,7 @@
 import json
 import math
 import secrets
+import tarfile
 from itertools import permutations
 
 import pytest
@@ -19,7 +20,7 @@ from shared.research.steps.completion import process_done
 from shared.research.steps.job import Job, start
 from shared.research.steps.loading import BATCH, load_new
 from shared.research.steps.placing import Gazetteer
-from shared.research.store import ENTITIES, NUTS, ResearchStore
+from shared.research.store import ENTITIES, NUTS, ResearchStore, lower
 from shared.runs import ResearchRun
 from tests.research.services import oai, oai_record
 
@@ -130,3 +131,79 @@ def test_a_withdrawn_article_leaves_the_index(begin, opensearch):
         indexing.verify_index(job, client)
     assert list(indexing.index_of(client, "articles").ids(indexing.TYPE, "article")) == ["2001.00002"]
     client.indices.delete(index="research_articles")
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_the_rest_of_an_earlier_file_does_not_undo_a_later_one(begin, killed):
+    load_new(begin(snapshot(1200), test=not killed), 0 if killed else math.inf)
+    later = {"arxiv/later.json": json.dumps({"id": "2001.01100", "title": "Corrected"})}
+    load_new(begin(later, load="tier0/arxiv/later.json"), math.inf)
+    job = finish_records(begin({}))
+    assert job.store.finished("articles").find_one({"_id": "2001.01100"})["record"]["title"] == "Corrected"
+    job = finish_records(begin({}))
+    process_done(job)
+    assert job.run.record()["read"] == 0
+
+
+def test_a_map_loaded_as_a_test_does_not_come_back(begin):
+    load_new(begin({"nuts/2016.geojson": "{}"}, load="tier0/nuts/2016.geojson", test=True), math.inf)
+    load_new(begin({"nuts/2024.geojson": "{}"}, load="tier0/nuts/2024.geojson"), math.inf)
+    load_new(job := begin({}), math.inf)
+    assert job.store.marks()["regions"][0] == "tier0/nuts/2024.geojson"
+
+
+def test_the_run_that_finishes_a_killed_one_makes_a_new_revision(begin):
+    finish_records(begin(snapshot(1)))
+    job = begin({})
+    job.run.note(progress={"index": {"total": 1, "done": [0]}})
+    process_done(job)
+    assert job.store.revision() == job.run.id
+
+
+def test_a_record_with_no_text_has_no_novelty():
+    rows = (
+        {"record": {"id": "1", "name": "Synthetic", **text}, "novelty": 0} for text in ({}, {"long_description": "A"})
+    )
+    assert [indexing.tier_1("companies", row)["metric_novelty_organisation"] for row in rows] == [None, 0]
+
+
+def test_records_are_behind_until_indexed_and_again_after_a_new_map(begin):
+    job = finish_records(begin(snapshot(2)))
+    assert geocoding.count_behind(job.store, "articles") == 2
+    lower(job.store.finished("articles"), "to_index", ["2001.00000", "2001.00001"])
+    assert geocoding.count_behind(job.store, "articles") == 0
+    load_new(begin({"nuts/2024.geojson": "{}"}), math.inf)
+    assert geocoding.count_behind(job.store, "articles") == 2
+
+
+def test_side_rows_are_counted_apart_and_those_with_no_project_are_known(begin):
+    tables = TABLES | {"topics.csv": TABLES["topics.csv"] + "999;SYNTHETIC-2;Birds\n"}
+    job = finish_records(begin({f"cordis/all/{name}": text for name, text in tables.items()}))
+    assert job.store.loads.find_one()["kinds"] == {"projects": 1, "additions": 4}
+    assert job.store.unmatched_grants() == ["999"]
+
+
+def test_a_company_that_moves_loses_its_old_coordinates(begin):
+    for number, place in enumerate(["Paris,48.85,2.35", "Berlin,,"]):
+        job = finish_records(begin({f"companies/{number}.csv": f"id,name,city,lat,lon\n1,Synthetic,{place}\n"}))
+    [found] = (indexing.tier_1("companies", row) for row in job.store.rows("companies"))
+    assert (found["placeName_city_organisation"], found["coordinate_of_city"]) == ("Berlin", None)
+
+
+def test_ids_saved_as_decimals_join_and_rounded_ones_are_set_aside(begin):
+    partners = "projectID;organisationID;name;role\n101.0;7.0;Synthetic Works;coordinator\n101;1,01E+08;B;participant\n"
+    job = finish_records(begin({"cordis/project.csv": TABLES["project.csv"], "cordis/organization.csv": partners}))
+    [found] = (indexing.tier_1("projects", row) for row in job.store.rows("projects"))
+    [aside] = job.store.set_aside.find()
+    assert (found["terms_instituteIds_project"], aside["line"], "rounded" in aside["reason"]) == (["7"], 3, True)
+
+
+def test_a_damaged_archive_says_what_was_loaded_of_it(begin, files, tmp_path):
+    (member := tmp_path / "snapshot.json").write_text(*snapshot(BATCH).values())
+    with files.writing("tier0/arxiv/cut.tar") as path:
+        with tarfile.open(path, "w") as archive:
+            archive.add(member, "a.json")
+            archive.add(member, "b.json")
+        path.write_bytes(path.read_bytes()[: member.stat().st_size * 3 // 2])
+    with pytest.raises(BadInput, match=f"damaged.*The {BATCH} records before the fault are loaded"):
+        load_new(begin({}, load="tier0/arxiv/cut.tar"), math.inf)

@@ -80,6 +80,8 @@ def read_companies(file: File) -> Items:
         key = row.get("id") or digest(*(str(fields.get(f) or "").casefold() for f in ("name", "country_code", "city")))
         if key in seen:
             raise ValueError(f"an earlier row has the same {'id' if row.get('id') else 'name, city and country'}")
+        # Empty cells must take away the coordinates that an earlier table gave.
+        fields |= dict.fromkeys(row.keys() & {"latitude", "longitude"})
         yield Company.model_validate(
             fields | {"id": key, "name": name} | point(row.get("latitude"), row.get("longitude"))
         )

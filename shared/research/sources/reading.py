@@ -20,6 +20,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 Items = Iterator[Record | SetAside]
 Cells = dict[str, str | None]
+# The columns by which the sources' tables are joined.
+KEYS = {"id", "rcn", "projectid", "organisationid", "applnid", "personid"}
 
 
 def each_file(files: Iterable[File], read: Callable[[File], Iterable[R]]) -> Iterator[R | SetAside]:
@@ -82,11 +84,16 @@ class Sheet:
     def rows(self, build: Callable[[Cells], Iterable[R]], wanted: Iterable[str] = ()) -> Iterator[R | SetAside]:
         """`wanted` spares the tidying of other columns."""
         columns = [(name, self.columns[name]) for name in wanted or self.columns if name in self.columns]
+        keys = KEYS.intersection(name for name, _ in columns)
+
+        def keyed(cells: Cells) -> Iterable[R]:
+            return build(cells | {name: values.identifier(cells[name]) for name in keys})
+
         for row in self.source:
             if isinstance(row, BadRow):
                 yield SetAside(self.file.name, *row)
             else:
-                yield from built(self.file, row.line, build, {name: values.text(row.cells[at]) for name, at in columns})
+                yield from built(self.file, row.line, keyed, {name: values.text(row.cells[at]) for name, at in columns})
 
     def day(self, value: str | None) -> str | None:
         return values.day(value, self._order if NUMERIC.match(value or "") else "dmy")

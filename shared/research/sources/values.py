@@ -16,6 +16,7 @@ from shared.datasets.rows import DateOrder
 MISSING = frozenset({*MARKERS, "", "xxxxx", "unknown", "Unknown"})
 GROUPED = re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?P<decimals>(?!\1)[.,]\d+)?")
 PLAIN = re.compile(r"-?\d{1,18}([.,]\d+)?([eE]\+?\d\d?)?")
+ROUNDED = re.compile(r"\d([.,]\d+)?[eE]\+\d+")
 DOI = re.compile(r"10\.\d{4,9}/\S+")
 PARTIAL_DAY = re.compile(r"([12]\d{3})(?:-(\d\d)|\.0)?")
 
@@ -52,6 +53,13 @@ def split(value: str | None, separators: str = ";") -> list[str]:
     """At the first of the separators that the value holds."""
     mark = next((mark for mark in separators if mark in (value or "")), separators[0])
     return distinct(map(text, (value or "").split(mark)))
+
+
+def identifier(value: str | None) -> str | None:
+    """A number that is a key. Some programs save 101 as 101.0, and spreadsheets round a long one."""
+    if ROUNDED.fullmatch(value or ""):
+        raise ValueError(f"the id {value} was rounded by a spreadsheet; load the file as it was downloaded")
+    return value and re.sub(r"^(\d+)[.,]0{1,2}$", r"\1", value)
 
 
 def amount(value: str | None) -> float | None:

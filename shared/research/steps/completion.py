@@ -29,7 +29,7 @@ def _wind_up(job: Job) -> dict[str, int]:
     counts["set_aside"] = job.store.set_aside.count_documents({"entry": {"$in": [load["_id"] for load in loads]}})
     job.run.note(**counts, number_items=sum(load["changed"] for load in loads))
     progress = job.run.record().get("progress", {})
-    if any(progress.get(step, {}).get("total") for step in ("geocode", "centrality", "novelty")):
+    if any(progress.get(step, {}).get("total") for step in ("geocode", "centrality", "novelty", "index")):
         job.store.mark(revision=job.run.id)
     job.files.clear(job.scratch)
     return counts

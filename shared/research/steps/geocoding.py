@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from shared.connectors import documents
+from shared.connectors.documents import Document
 from shared.feedback.events import Manifest
 from shared.research.model import Record, enrich
 from shared.research.sources.joining import complete
@@ -25,7 +26,7 @@ def plan_geocoding(job: Job, translator: str) -> Manifest:
     def batches() -> Iterator[tuple[str, list[str]]]:
         marks = job.store.marks()
         for kind in (kind for kind in ENTITIES if kind != ORGANISATIONS):
-            means = [VERSION, translator, marks.get("regions"), kind == "articles" and marks.get("institutions")]
+            means = [VERSION, translator, *_places(marks, kind)]
             if marks.get(f"means_{kind}") != means:
                 job.store.stated(kind).update_many({"stale": False}, {"$set": {"stale": True}})
                 job.store.mark(**{f"means_{kind}": means})
@@ -33,6 +34,19 @@ def plan_geocoding(job: Job, translator: str) -> Manifest:
             yield from ((kind, batch) for batch in batched(ids, TRANSLATED_BATCH if translator else BATCH))
 
     return job.plan(batches(), "geocode")
+
+
+def count_behind(store: ResearchStore, kind: str) -> int:
+    """How many of a kind's records a run has yet to finish, after a load, a new map or ROR records, or a broken run."""
+    marks, stated = store.marks(), store.stated(kind)
+    placed = marks.get(f"means_{kind}", [])[2:] == _places(marks, kind)
+    if not placed or marks.get(f"to_score_{kind}") or (kind == PROJECTS and marks.get("to_measure")):
+        return stated.count_documents({})
+    return len({*flagged(stated, "stale"), *flagged(store.finished(kind), "to_index")})
+
+
+def _places(marks: Document, kind: str) -> list[object]:
+    return [marks.get("regions"), kind == "articles" and marks.get("institutions")]
 
 
 def geocode(store: ResearchStore, kind: str, ids: list[str], gazetteer: Gazetteer, english: English | None) -> None:

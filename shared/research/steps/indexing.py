@@ -9,6 +9,7 @@ from shared.connectors.documents import Document
 from shared.connectors.search import Index
 from shared.errors import CountMismatch
 from shared.feedback.events import Manifest
+from shared.research.model import Written
 from shared.research.ontology.documents import document, organisation_document
 from shared.research.ontology.maps import ENTITY, index_properties
 from shared.research.steps.job import Job
@@ -28,7 +29,10 @@ def tier_1(kind: str, row: Document) -> Document:
     """The document of a finished row."""
     if kind == ORGANISATIONS:
         return organisation_document(record_of(kind, row), **row["measures"])
-    return document(record_of(kind, row), row.get("novelty"))
+    record = record_of(kind, row)
+    # The scorer gives 0 to an empty text, which would pass for a copy of earlier work.
+    has_text = isinstance(record, Written) and any(getattr(record, name) for name in record.texts)
+    return document(record, row.get("novelty") if has_text else None)
 
 
 def plan_index(job: Job, client: OpenSearch) -> Manifest:

@@ -36,16 +36,28 @@ def load_new(job: Job, deadline: float) -> Turn:
     for entry in [named] if named else sorted(entries, key=lambda key: (known.get(key, {}).get("came", today), key)):
         version = digest(str(READER_VERSION), *(part for pair in entries[entry].items() for part in pair))
         load = known.get(entry, {"_id": entry, "came": now()})
-        if load.get("version") != version or (load["sample"] and not job.wanted.test) or (named and load["error"]):
-            load |= dict.fromkeys(COUNTS, 0) | {"version": version, "sample": job.wanted.test}
-            load |= {"done": False, "error": None}
+        is_map, same = entry.split("/")[1] == NUTS, load.get("version") == version
+        if not same or (load["sample"] and not job.wanted.test) or (named and load["error"]):
+            load |= dict.fromkeys(COUNTS, 0) | {"version": version, "sample": job.wanted.test and not is_map}
+            load |= {"done": False, "error": None, "kinds": {}}
             job.store.set_aside.delete_many({"entry": entry})
-        if entry.split("/")[1] == NUTS and (named or not load["done"]):
+        if same and not load["done"]:
+            _reopen_later(job.store, load, known)
+        if is_map and (named or not load["done"]):
             job.store.mark(regions=[min(entries[entry]), version])
             documents.put(job.store.loads, [load | {"done": True}])
         elif not load["done"] and not _load(job, load | {"run_id": job.run.id}, list(entries[entry]), deadline):
             return Turn(finished=False)
     return Turn(finished=True)
+
+
+def _reopen_later(store: ResearchStore, load: Document, known: dict[str, Document]) -> None:
+    """The rest of a sampled or interrupted entry overwrites what its source gave since, which must be read again."""
+    source = load["_id"].rpartition("/")[0] + "/"
+    later = [row for key, row in known.items() if key.startswith(source) and row["came"] > load["came"]]
+    for row in later:
+        row["version"] = None
+    documents.put(store.loads, later)
 
 
 def _entries(files: Files) -> dict[str, dict[str, str]]:
@@ -71,7 +83,8 @@ def _load(job: Job, load: Document, keys: list[str], deadline: float) -> bool:
         if not load["loaded"] and (first := job.store.set_aside.find_one({"entry": entry}, sort=[("_id", 1)])):
             raise BadInput(f"No row of {name} can be loaded. Line {first['line']}: {first['reason']}")
     except BadInput as error:
-        load["error"] = str(error)
+        kept = f" The {load['loaded']:,} records before the fault are loaded." if load["loaded"] else ""
+        load["error"] = f"{error}{kept}"
     documents.put(job.store.loads, [load | {"done": True}])
     if load["error"] and job.wanted.load:
         raise BadInput(load["error"])
@@ -110,6 +123,7 @@ def _store(job: Job, load: Document, batch: list[tuple[int, Record | SetAside]])
     for kind, records in by_kind.items():
         load["changed"] += _merge(job.store, kind, records)
         load["loaded"] += len(records)
+        load["kinds"][kind] = load["kinds"].get(kind, 0) + len(records)
     load["read"] += len(batch)
     load["set_aside"] += len(aside)
     documents.put(job.store.loads, [load])
