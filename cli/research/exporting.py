@@ -46,7 +46,7 @@ def _measures(workspace: Workspace) -> Iterator[Document]:
             server = stack.enter_context(Server(BOLT, workspace, say))
             environment |= {"HEMICYCLE_GRAPH_URL": server.url, **login(workspace)}
             server.wait()
-        # The driver comes with the `graph` extra, which the other exports do not need.
+        # The driver takes a while to load, and the other exports do not need it.
         from shared.connectors.graph import connect
         from shared.research.graph.measures import read_measures
 

@@ -76,7 +76,7 @@ def run(options: Namespace) -> int:
     check_loaded(workspace := Workspace.locate())
     programs, settings = {Reach.SEARCH: OPENSEARCH}, {}
     if not has_own_graph() and any(workspace.research.glob(f"{TIER_0}cordis/*")):
-        # Without the `graph` extra, this says so before anything is started.
+        # Where there is no local server, this says so before anything is started.
         BOLT.programs_folder(workspace)
         programs, settings = programs | {Reach.GRAPH: BOLT}, login(workspace)
     if os.environ.get("HEMICYCLE_TRANSLATOR") == "etranslation":

@@ -66,7 +66,6 @@ class Organisation(Place):
     short_name: str | None = None
     country_name: str | None = None
     vat_number: str | None = None
-    ror: str | None = None
 
 
 class Participation(Part):

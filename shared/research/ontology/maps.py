@@ -65,7 +65,6 @@ MAPS = {
         **ENTITY,
         **ORGANISATION,
         "short_name": "name_acronym_organisation",
-        "ror": "id_ror_organisation",
         "projects": "count_projects_organisation",
         "coordinated": "count_coordinated_organisation",
         "contribution": "cost_ecFunding_organisation",
