@@ -23,7 +23,7 @@ facebook family fieldsOfStudy framework instituteIds institutes ipc iso2 iso2lan
 location multinational nace2 names novelty nuts0 nuts1 nuts2 nuts3 of parent personCountry personNuts region regions
 roles rounds started state subcategory summary techFieldNumber tokens topics total twitter updated usd
 
-acronym betweenness calls community coordinated degree grant grid keywords nutsEdition outputs pagerank projects ror
+acronym betweenness calls community coordinated degree grant grid keywords nutsEdition outputs pagerank projects
 """
 ENTITIES = "article city continent country entity funders funding organisation patent project"
 PARTS = (frozenset(QUANTITIES), frozenset(MODIFIERS.split()), frozenset(ENTITIES.split()))
