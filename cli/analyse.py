@@ -2,9 +2,7 @@
 
 import json
 import os
-import secrets
 import shutil
-import time
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
@@ -17,7 +15,7 @@ from cli.local.stack import Stack, local_stack
 from cli.local.workers import cores
 from cli.local.workspace import Workspace
 from cli.terminal import say
-from shared.errors import BadInput, TryAgain
+from shared.errors import BadInput
 from shared.feedback import keys
 
 if TYPE_CHECKING:
@@ -130,7 +128,7 @@ def copy_outputs(record: dict[str, Any], store: "Store", workspace: Workspace, o
 
 
 def follow(stack: Stack, given: dict[str, Any], workspace: Workspace, *, show_columns: bool) -> dict[str, Any]:
-    """Returns the record of a run that finished, and raises the error of one that did not."""
+    """Runs the feedback machine, and shows how far it is."""
     with closing(terminal.Progress()) as progress:
 
         def watch(record: dict[str, Any]) -> None:
@@ -143,16 +141,13 @@ def follow(stack: Stack, given: dict[str, Any], workspace: Workspace, *, show_co
                     say(f"Models are downloaded on first use (up to 1.5 GB), and kept in {workspace.cache}.")
             progress.update(record.get("progress", {}))
 
-        record = stack.run(f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{secrets.token_hex(3)}", given, watch)
-    if not (error := record.get("error")):
-        return record
-    if error["type"] == "BadInput":
-        inputs.clear_uploads(workspace)
-        raise BadInput(error["message"])
-    raise TryAgain(
-        f"The run failed: {error['message']} ({error['type']}; details in {workspace.logs})."
-        " `hemicycle resume` goes on from what is stored."
-    )
+        from shared.feedback.monitoring import Run
+
+        try:
+            return stack.follow(Run, given, watch)
+        except BadInput:
+            inputs.clear_uploads(workspace)
+            raise
 
 
 def _public(record: dict[str, Any]) -> dict[str, Any]:

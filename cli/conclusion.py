@@ -1,11 +1,11 @@
 """What the command says when a run has finished."""
 
-import csv
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from cli.terminal import say
+from shared.datasets.writers import read_written
 
 MOST_LISTED = 10
 
@@ -21,7 +21,7 @@ def conclude(record: dict[str, Any], responses: int, out: Path) -> None:
         say(f"Stored responses that these files withdrew: {withdrawn:,}.")
     if record.get("imports") and (earlier := responses - record["responses_analysed"]):
         say(f"The outputs also cover {earlier:,} stored responses that these files lack; --replace withdraws them.")
-    set_aside = _rows(out / "set-aside.csv") if record.get("imports") else []
+    set_aside = read_written(out / "set-aside.csv") if record.get("imports") else []
     reasons = Counter(row["reason"] for row in set_aside)
     for reason, count in reasons.most_common(MOST_LISTED):
         say(f"Set aside, {count:,}: {reason}. Lines are in {out / 'set-aside.csv'}.")
@@ -45,7 +45,7 @@ def _report_attachments(record: dict[str, Any], out: Path) -> None:
             f"Attachments: {counts['read']:,} read, {counts['missing']:,} missing,"
             f" {counts['unreadable'] + counts['waiting']:,} unreadable. {out / 'attachments.csv'} lists them."
         )
-    failed = [row for row in _rows(out / "attachments.csv") if row["status"] in ("unreadable", "waiting")]
+    failed = [row for row in read_written(out / "attachments.csv") if row["status"] in ("unreadable", "waiting")]
     for row in failed[:MOST_LISTED]:
         say(
             f"  {row['name']} of response {row['feedback_id']} cannot be read: {row['problem'] or 'its reader failed'}."
@@ -55,7 +55,7 @@ def _report_attachments(record: dict[str, Any], out: Path) -> None:
 
 
 def _report_findings(record: dict[str, Any], out: Path) -> None:
-    if sizes := {row["campaign_id"]: int(row["size"]) for row in _rows(out / "campaigns.csv")}:
+    if sizes := {row["campaign_id"]: int(row["size"]) for row in read_written(out / "campaigns.csv")}:
         say(f"Campaigns: {len(sizes):,}, the largest of {max(sizes.values()):,}. {out / 'campaigns.csv'} lists them.")
     if "codebook" in record.get("themes_from", {}):
         say("Answers are coded against your codebook. It is kept for later runs, until you pass --rediscover.")
@@ -67,9 +67,3 @@ def _report_findings(record: dict[str, Any], out: Path) -> None:
 
 def _listed(ids: list[str]) -> str:
     return ", ".join(ids[:MOST_LISTED]) + (", …" if len(ids) > MOST_LISTED else "")
-
-
-def _rows(path: Path) -> list[dict[str, str]]:
-    csv.field_size_limit(2**31 - 1)
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))

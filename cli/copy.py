@@ -3,7 +3,7 @@
 from argparse import Namespace
 from typing import Any
 
-from cli.local.machine import follow, machine_stack
+from cli.local.machine import machine_stack
 from cli.local.opensearch import OPENSEARCH
 from cli.terminal import say
 from lambdas.machines import Reach
@@ -30,7 +30,7 @@ def copy(options: Namespace) -> int:
                 say(f"{title}: {done} of {total}")
 
     with machine_stack(CopyRun, own, {}, options.workers) as stack:
-        record = follow(stack, CopyRun, request.model_dump(exclude_defaults=True), watch)
+        record = stack.follow(CopyRun, request.model_dump(exclude_defaults=True), watch)
     for line in *record.get("notes", {}).values(), *record.get("problems", []):
         say(line)
     say(

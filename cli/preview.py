@@ -8,11 +8,10 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from cli import inputs
+from cli.local.database import open_database
 from cli.local.mongod import MONGOD
-from cli.local.servers import Server
 from cli.local.workspace import Workspace
 from cli.terminal import column_lines, printable, say
-from shared.connectors import documents
 from shared.datasets.tables import Table
 from shared.feedback.events import RunInput
 from shared.feedback.export import Export
@@ -78,14 +77,11 @@ def _write_roles(options: Namespace, prepared: Prepared) -> None:
 def _stored() -> Iterator[Find]:
     """A stored consultation has a say in the roles, through its questions and the user's earlier choices."""
     workspace = Workspace.locate()
-    if not (workspace.home / "mongod").exists():
+    if not (workspace.home / MONGOD.name).exists():
         yield lambda _: None
         return
-    with Server(MONGOD, workspace, say) as server:
-        server.wait()
-        database = documents.connect(server.url)
-        with database.client:
-            yield lambda key: Store(database).find_consultation({"_id": key})
+    with open_database(workspace) as database:
+        yield lambda key: Store(database).find_consultation({"_id": key})
 
 
 def _show(line: str) -> None:

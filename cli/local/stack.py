@@ -1,6 +1,7 @@
 """Everything that a run needs on one machine, started in the order that lets the slow parts overlap."""
 
 import os
+import secrets
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from shared.feedback.store import Store
 
 POLL_SECONDS = 0.05
+Watch = Callable[[dict[str, Any]], None]
 
 
 @dataclass(frozen=True)
@@ -31,12 +33,21 @@ class Stack:
     store: "Store"
     servers: list[Server]
 
-    def run(self, run_id: str, given: Mapping[str, Any], watch: Callable[[dict[str, Any]], None]) -> dict[str, Any]:
-        from shared.feedback.monitoring import Run
+    def follow(self, kind: "type[Run]", given: Mapping[str, Any], watch: Watch) -> dict[str, Any]:
+        """Returns the record of a run that finished, and raises the error of one that did not."""
+        run_id = f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{secrets.token_hex(3)}"
+        record = self._execute(kind(self.store, run_id), given, watch)
+        if not (error := record.get("error")):
+            return record
+        if error["type"] == "BadInput":
+            raise BadInput(error["message"])
+        again = "`hemicycle resume`" if kind.machine == "feedback" else "The same command"
+        raise TryAgain(
+            f"The run failed: {error['message']} ({error['type']}; details in {Workspace.locate().logs})."
+            f" {again} goes on from what is stored."
+        )
 
-        return self.execute(Run(self.store, run_id), given, watch)
-
-    def execute(self, run: "Run", given: Mapping[str, Any], watch: Callable[[dict[str, Any]], None]) -> dict[str, Any]:
+    def _execute(self, run: "Run", given: Mapping[str, Any], watch: Watch) -> dict[str, Any]:
         """Runs a machine, shows `watch` its record as it goes, and returns the finished record."""
         from shared.feedback.monitoring import Result
 
@@ -69,19 +80,15 @@ def local_stack(
         ]
         mongod, search = servers[0], servers[-1] if index else None
         services = stack.enter_context(Services(workspace.files))
-        environment = os.environ | {
+        environment = shared_environment(workspace, mongod) | {
             **chosen,
-            "HEMICYCLE_DOCUMENTS_URL": mongod.url,
             "HEMICYCLE_PROCESSING_STORE": str(workspace.files),
             "HEMICYCLE_ATTACHMENTS_STORE": str(workspace.attachments),
             "HEMICYCLE_ERASURE_KEY_FILE": str(workspace.erasure_key),
             "HEMICYCLE_ERASURE_SECRET": "",
             "HEMICYCLE_TOPICS_ROLE": "",
-            "HEMICYCLE_MODELS_STORE": str(workspace.cache),
-            "HEMICYCLE_CACHE": str(workspace.cache),
             "HEMICYCLE_SEARCH_URL": search.url if search else "",
             "HEMICYCLE_WORKFLOW_URL": services.url("states"),
-            "no_proxy": f"127.0.0.1,{os.environ.get('no_proxy') or os.environ.get('NO_PROXY', '')}",
         }
         afterwards = stack.enter_context(ExitStack())
         pool = stack.enter_context(Workers(workers, environment, workspace.logs / "workers.log"))
@@ -94,25 +101,44 @@ def local_stack(
             return pool.invoke(function, event)
 
         services.invoke = invoke
-        # These imports take as long as mongod and the first worker take to start.
-        from cli.local.engine import Engine
         from shared.config import Settings
-        from shared.connectors.documents import connect
-        from shared.feedback.monitoring import close_abandoned
-        from shared.feedback.store import Store
+        from shared.feedback.monitoring import Run
 
         settings = Settings.read(environment)
         if settings.translator == "etranslation":
             settings.check_etranslation()
             stack.enter_context(_callbacks(settings.callback_port, invoke))
-        engine = stack.enter_context(Engine(services))
-        mongod.wait()
-        database = connect(mongod.url, serverSelectionTimeoutMS=5000)
-        afterwards.callback(database.client.close)
-        store = Store(database)
-        close_abandoned(store)
-        afterwards.callback(lambda: close_abandoned(store) if mongod.alive() else None)
-        yield Stack(engine, store, servers)
+        yield start_engine(Run, servers, services, stack, afterwards)
+
+
+def shared_environment(workspace: Workspace, mongod: Server) -> dict[str, str]:
+    """What the workers of every machine are told."""
+    return os.environ | {
+        "HEMICYCLE_DOCUMENTS_URL": mongod.url,
+        "HEMICYCLE_MODELS_STORE": str(workspace.cache),
+        "HEMICYCLE_CACHE": str(workspace.cache),
+        "no_proxy": f"127.0.0.1,{os.environ.get('no_proxy') or os.environ.get('NO_PROXY', '')}",
+    }
+
+
+def start_engine(
+    kind: "type[Run]", servers: list[Server], services: Services, stack: ExitStack, afterwards: ExitStack
+) -> Stack:
+    """The first server is mongod. `afterwards` closes once the workers have stopped."""
+    # These imports take as long as mongod and the first worker take to start.
+    from cli.local.engine import Engine
+    from shared.connectors.documents import connect
+    from shared.feedback.monitoring import close_abandoned
+    from shared.feedback.store import Store
+
+    engine, mongod = stack.enter_context(Engine(services)), servers[0]
+    mongod.wait()
+    database = connect(mongod.url, serverSelectionTimeoutMS=5000)
+    afterwards.callback(database.client.close)
+    store = Store(database)
+    close_abandoned(store, kind)
+    afterwards.callback(lambda: close_abandoned(store, kind) if mongod.alive() else None)
+    return Stack(engine, store, servers)
 
 
 def _callbacks(port: int, invoke: Callable[[str, Any], dict[str, Any]]) -> Callbacks:

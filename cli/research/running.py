@@ -9,7 +9,7 @@ from contextlib import closing
 from typing import Any
 
 from cli.local.bolt import BOLT, login
-from cli.local.machine import follow, machine_stack
+from cli.local.machine import machine_stack
 from cli.local.opensearch import OPENSEARCH
 from cli.local.stack import Stack
 from cli.local.workspace import Workspace
@@ -109,7 +109,7 @@ def _follow(stack: Stack, given: dict[str, Any]) -> Document:
                 if under_way := _store(stack).loads.find_one({"run_id": record.get("run_id", ""), "done": False}):
                     say(f"Read {under_way['read']:,} records so far.")
 
-        record = follow(stack, ResearchRun, {"harvest": []} | given, watch)
+        record = stack.follow(ResearchRun, {"harvest": []} | given, watch)
     for problem in record.get("problems", []):
         say(problem)
     return record

@@ -4,11 +4,8 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cli.local.mongod import MONGOD
-from cli.local.servers import Server
+from cli.local.database import open_database
 from cli.local.workspace import Workspace
-from cli.terminal import say
-from shared.connectors.documents import connect
 from shared.errors import BadInput
 from shared.feedback.store import Store
 from shared.research.store import TIER_0, ResearchStore
@@ -31,10 +28,6 @@ def has_own_graph() -> bool:
 
 @contextmanager
 def research_store(workspace: Workspace) -> Iterator[ResearchStore]:
-    """Starts mongod, and no other server."""
-    with Server(MONGOD, workspace, say) as mongod:
-        mongod.wait()
-        database = connect(mongod.url)
-        with database.client:
-            Store(database).check_format()
-            yield ResearchStore(database)
+    with open_database(workspace) as database:
+        Store(database).check_format()
+        yield ResearchStore(database)

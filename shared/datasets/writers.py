@@ -42,6 +42,13 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]
         writer.writerows([_guard(cell) for cell in row] for row in rows)
 
 
+def read_written(path: Path) -> list[dict[str, str]]:
+    """The rows that `write_csv` was given."""
+    csv.field_size_limit(2**31 - 1)
+    with path.open(encoding="utf-8", newline="") as file:
+        return [{name: unguard(cell) for name, cell in row.items()} for row in csv.DictReader(file)]
+
+
 def _guard(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip("' ").startswith(FORMULA_STARTS) else cell
 

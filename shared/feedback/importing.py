@@ -68,6 +68,8 @@ def _import_export(
     kept = [row for row in before.questions if not (replace or row.key in export.headers or row.order in orders)]
     consultation.revision += 1
     consultation.importing = True
+    consultation.about = export.about if export.about.id else consultation.about
+    consultation.kind = consultation.kind if export.kind == "TABLE" else export.kind
     # An interrupted import must leave its question orders known, and whatever it changed marked as changed.
     known = {question.order for question in before.questions}
     consultation.questions += [question for question in questions.values() if question.order not in known]
@@ -89,8 +91,6 @@ def _import_export(
         _drop_orphans(store, uploads, consultation.id)
 
     consultation.title = options.title or export.about.title or consultation.title
-    consultation.about = export.about if export.about.id else consultation.about
-    consultation.kind = consultation.kind if export.kind == "TABLE" else export.kind
     settle_questions(consultation, writer, None if interrupted else before)
     consultation.responses, consultation.answers = writer.responses, writer.answers
     consultation.last_import = Import(

@@ -1,6 +1,5 @@
 """The report step: one of a consultation's output files."""
 
-import csv
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,7 +8,7 @@ import orjson
 
 from shared.connectors.documents import Document
 from shared.connectors.files import Files
-from shared.datasets.writers import write_csv
+from shared.datasets.writers import read_written, write_csv
 from shared.feedback import keys
 from shared.feedback.index_documents import IndexDocuments
 from shared.feedback.model import Consultation, fold
@@ -61,8 +60,8 @@ def _write_public(table: Tabulation, findings: Findings, recipe: Recipe, files: 
 def _reasons_set_aside(consultation: Consultation, files: Files) -> Counter[str]:
     if not (consultation.last_import and consultation.last_import.set_aside):
         return Counter()
-    with files.reading(keys.output(consultation.id, "set-aside.csv")) as path, path.open(encoding="utf-8") as lines:
-        return Counter(row["reason"] for row in csv.DictReader(lines))
+    with files.reading(keys.output(consultation.id, "set-aside.csv")) as path:
+        return Counter(row["reason"] for row in read_written(path))
 
 
 def _write_answers(path: Path, consultation: Consultation, responses: Iterable[list[Document]]) -> None:

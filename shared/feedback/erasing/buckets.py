@@ -1,11 +1,10 @@
 """Removing respondents' files, and the files that mention them, with every older version."""
 
-import csv
 from collections.abc import Collection
 
 from shared.connectors import documents
 from shared.connectors.files import Files
-from shared.datasets.writers import unguard, write_csv
+from shared.datasets.writers import read_written, write_csv
 from shared.feedback import keys
 from shared.feedback.attachments import layout
 from shared.feedback.attachments.storing import Uploads
@@ -55,11 +54,10 @@ def unread_files(store: Store, files: Files) -> int:
 
 
 def read_set_aside(consultation_id: str, files: Files) -> list[dict[str, str]]:
-    csv.field_size_limit(2**31 - 1)
     key = keys.output(consultation_id, SET_ASIDE)
     try:
-        with files.reading(key) as path, path.open(encoding="utf-8", newline="") as file:
-            return [{name: unguard(cell) for name, cell in row.items()} for row in csv.DictReader(file)]
+        with files.reading(key) as path:
+            return read_written(path)
     except FileNotFoundError:
         return []
 

@@ -10,11 +10,6 @@ COLLABORATION = ("degree", "pagerank", "community")
 ROWS = 5000
 
 
-def count_nodes(graph: Graph) -> dict[str, int]:
-    counting = (graph.read(f"MATCH (n:{label}) WHERE {OURS} RETURN count(n) AS nodes") for label in KEYS)
-    return {label: row["nodes"] for label, rows in zip(KEYS, counting, strict=True) for row in rows}
-
-
 def read_keys(graph: Graph, label: str) -> list[str]:
     """In order."""
     return sorted(row["id"] for row in graph.read(f"MATCH (n:{label}) WHERE {OURS} RETURN n.{KEYS[label]} AS id"))

@@ -166,7 +166,6 @@ MAPS = {
         "website": "url_of_organisation",
     },
 }
-NOVELTY = {kind: names["novelty"] for kind, names in MAPS.items() if "novelty" in names}
 KEYWORD = {"type": "keyword", "ignore_above": 1000}
 SHAPES: dict[str, dict[str, Any]] = {
     "keyword": KEYWORD,

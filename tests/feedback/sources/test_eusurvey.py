@@ -311,3 +311,10 @@ def test_questions_that_look_like_its_own_columns_stay_questions(load):
     header = ["Discussion", "Should you be able to remain anonymous online?", "Where do you trade"]
     found = load(xlsx(eusurvey_sheets(header, [["Fares are high.", "Yes", "DE"], ["Trams, please.", "No", "FR"]])))
     assert list(found.types) == header
+
+
+def test_an_interrupted_first_import_goes_on_under_the_same_id(load, store, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):  # noqa: PT012
+        patch.setattr(store, "delete_answers", lambda _: 1 / 0)
+        load(results_xml())
+    assert load(results_xml()).consultation.id == "CityTravel"

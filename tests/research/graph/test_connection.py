@@ -12,8 +12,8 @@ from shared.config import Settings
 from shared.connectors import aws
 from shared.connectors.graph import connect
 from shared.errors import BadInput, TryAgain
-from shared.research.graph.measures import count_nodes
 from shared.research.graph.merging import create_constraints, merge_projects
+from tests.research.graph.counting import count_nodes
 from tests.research.graph.server import project, settings_of
 
 

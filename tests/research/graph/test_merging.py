@@ -4,10 +4,10 @@ import pytest
 from neo4j.exceptions import ConstraintError
 
 from shared.research.graph import merging
-from shared.research.graph.measures import count_nodes
 from shared.research.graph.merging import create_constraints, merge_projects
 from shared.research.graph.schema import KEYS
 from shared.research.model import Heading, Organisation, Output, Participation, Report
+from tests.research.graph.counting import count_nodes
 from tests.research.graph.server import contents, empty, part, project
 
 

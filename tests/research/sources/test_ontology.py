@@ -4,7 +4,7 @@ from shared.places.populations import populations
 from shared.research.model import KINDS, Organisation
 from shared.research.ontology.countries import country_fields
 from shared.research.ontology.documents import DERIVED, document, organisation_document, publish
-from shared.research.ontology.maps import MAPS, NOVELTY, index_properties
+from shared.research.ontology.maps import MAPS, index_properties
 from shared.research.ontology.vocabulary import PARTS, faults
 
 
@@ -45,7 +45,7 @@ def test_unlisted_fields_are_dropped_and_empty_ones_are_null():
 
 
 def test_every_kind_with_prose_has_a_novelty_field():
-    assert set(NOVELTY.values()) == {
+    assert {names["novelty"] for names in MAPS.values() if "novelty" in names} == {
         f"metric_novelty_{each}" for each in ("project", "article", "patent", "organisation")
     }
 
