@@ -38,7 +38,17 @@ def records():
         "articles": articles,
         "organisations": [WORKS, COLLEGE, TRUST],
         "patents": [Patent(id="1", title="Pump", earliest_filing_year=2020, nb_citing_docdb_fam=3, **classes)],
-        "companies": [Company(id="1", name="P", category_list=["Heat"], status="open", total_funding_usd=9, **PLACE)],
+        "companies": [
+            Company(
+                id="1",
+                name="P",
+                short_description="Heat pumps",
+                category_list=["Heat"],
+                status="open",
+                total_funding_usd=9,
+                **PLACE,
+            )
+        ],
         "institutions": [Institution(id="1", name="Synthetic Institute", types=["education"], **PLACE)],
     }
 
