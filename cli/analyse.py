@@ -5,7 +5,8 @@ import os
 import shutil
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -99,8 +100,11 @@ def locked_workspace() -> Iterator[Workspace]:
 
 
 def _execute(workspace: Workspace, job: dict[str, Any], out: Path, workers: int | None) -> int:
-    def stack_with(*, index: bool) -> AbstractContextManager[Stack]:
-        return local_stack(workspace, job["settings"], index=index, workers=workers or cores(), say=say)
+    exports = (workspace.files / key for key in job["input"]["files"])
+    size = sum(path.stat().st_size for path in exports if path.exists())
+    stack_with = partial(
+        local_stack, workspace, job["settings"], workers=workers or cores(), say=say, export_bytes=size
+    )
 
     with stack_with(index=job["index"]) as stack:
         record = follow(stack, job["input"], workspace, show_columns=True)

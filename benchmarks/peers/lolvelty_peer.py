@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from opensearchpy import OpenSearch
 
-from cli.local.opensearch import OPENSEARCH
+from cli.local.opensearch import OPTIMISING_OPENSEARCH
 from cli.local.servers import Launch, Server
 from cli.local.workspace import Workspace
 from shared.connectors import search
@@ -19,17 +19,16 @@ THREADS, SEARCHES_A_REQUEST = 2, 50
 
 
 def _launch_for_speed(prefix: Path, workspace: Workspace, port: int) -> Launch:
-    """The local server gives up the optimising compiler to start sooner, which would handicap a peer."""
-    launch = OPENSEARCH.launch(prefix, workspace, port)
-    slow = ("-XX:TieredStopAtLevel", "-Xms")
-    return replace(launch, command=[word for word in launch.command if not word.startswith(slow)])
+    """The local server begins with a small heap to start sooner, which would handicap a peer."""
+    launch = OPTIMISING_OPENSEARCH.launch(prefix, workspace, port)
+    return replace(launch, command=[word for word in launch.command if not word.startswith("-Xms")])
 
 
 @contextmanager
 def opensearch(home: Path) -> Iterator[OpenSearch]:
     workspace = Workspace(home, Workspace.locate().cache)
     workspace.create()
-    with Server(replace(OPENSEARCH, launch=_launch_for_speed), workspace, print) as server:
+    with Server(replace(OPTIMISING_OPENSEARCH, launch=_launch_for_speed), workspace, print) as server:
         server.wait()
         yield search.connect(server.url, signed=False)
 

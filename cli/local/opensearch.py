@@ -4,6 +4,8 @@ import json
 import os
 import pwd
 import shutil
+from dataclasses import replace
+from functools import partial
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from tempfile import mkdtemp
@@ -20,7 +22,6 @@ JAVA_OPTIONS = (
     "-Xms256m",
     "-Xmx1g",
     "-XX:+UseSerialGC",
-    "-XX:TieredStopAtLevel=1",
     "-XX:-UsePerfData",
     "-XX:MaxDirectMemorySize=512m",
     "-Djava.awt.headless=true",
@@ -33,6 +34,9 @@ JAVA_OPTIONS = (
     "-Dopensearch.distribution.type=tar",
     "-Dorg.apache.lucene.store.MMapDirectory.sharedArenaMaxPermits=1",
 )
+# Java's optimising compiler delays the start by seconds, and then indexes two to three times as fast. It pays for
+# itself after about 120,000 answers, which is what a real export of this size holds.
+LARGE_EXPORT_BYTES = 8_000_000
 LOGGING = """appender.console.type = Console
 appender.console.name = console
 appender.console.layout.type = PatternLayout
@@ -48,7 +52,7 @@ def _programs_folder(workspace: Workspace) -> Path:
     return workspace.cache / "programs"
 
 
-def _launch(prefix: Path, workspace: Workspace, port: int) -> Launch:
+def _launch(prefix: Path, workspace: Workspace, port: int, *, optimising: bool = False) -> Launch:
     program = prefix / "libexec/opensearch"
     (program / "plugins").mkdir(exist_ok=True)
     folder = home = workspace.home / "opensearch"
@@ -75,6 +79,7 @@ def _launch(prefix: Path, workspace: Workspace, port: int) -> Launch:
     command = [
         str(prefix / "lib/jvm/bin/java"),
         *JAVA_OPTIONS,
+        f"-XX:TieredStopAtLevel={4 if optimising else 1}",
         *(f"-D{name}={path}" for name, path in paths.items()),
         f"-javaagent:{program}/agent/opensearch-agent.jar",
         *("-cp", f"{program}/lib/*", "org.opensearch.bootstrap.OpenSearch"),
@@ -117,3 +122,4 @@ def _answers(port: int) -> bool:
 
 
 OPENSEARCH = Program("opensearch", "opensearch", "3.5", "http", _programs_folder, _launch, _answers)
+OPTIMISING_OPENSEARCH = replace(OPENSEARCH, launch=partial(_launch, optimising=True))

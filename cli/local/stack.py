@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from cli.local.endpoints import Callbacks, Services
 from cli.local.mongod import MONGOD
-from cli.local.opensearch import OPENSEARCH
+from cli.local.opensearch import LARGE_EXPORT_BYTES, OPENSEARCH, OPTIMISING_OPENSEARCH
 from cli.local.servers import Server
 from cli.local.workers import Workers
 from cli.local.workspace import Workspace
@@ -77,13 +77,18 @@ def _again(machine: str) -> str:
 
 @contextmanager
 def local_stack(
-    workspace: Workspace, chosen: Mapping[str, str], *, index: bool, workers: int, say: Callable[[str], None]
+    workspace: Workspace,
+    chosen: Mapping[str, str],
+    *,
+    index: bool,
+    workers: int,
+    say: Callable[[str], None],
+    export_bytes: int = 0,
 ) -> Iterator[Stack]:
     """On leaving, a run that is still open is recorded as interrupted, and every process is stopped."""
+    programs = [MONGOD, OPTIMISING_OPENSEARCH if export_bytes >= LARGE_EXPORT_BYTES else OPENSEARCH][: 1 + index]
     with ExitStack() as stack:
-        servers = [
-            stack.enter_context(Server(program, workspace, say)) for program in [MONGOD, OPENSEARCH][: 1 + index]
-        ]
+        servers = [stack.enter_context(Server(program, workspace, say)) for program in programs]
         mongod, search = servers[0], servers[-1] if index else None
         services = stack.enter_context(Services(workspace.files))
         environment = shared_environment(workspace, mongod) | {

@@ -7,9 +7,11 @@ import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 from uv import find_uv_bin
 
+from cli.local.opensearch import LARGE_EXPORT_BYTES
 from tests.command import EXAMPLE, ROOT, Command
 from tests.standins.comprehend import Comprehend
 
@@ -22,6 +24,21 @@ def start_and_reach(hemicycle, step):
 
 def results(hemicycle):
     return [json.loads(line)["result"] for line in hemicycle("runs", "--json").stdout.splitlines()]
+
+
+@pytest.mark.parametrize(("padding", "level"), [(0, 1), (LARGE_EXPORT_BYTES, 4)])
+@pytest.mark.slow
+def test_only_a_large_export_is_indexed_with_the_optimising_compiler(hemicycle, example, tmp_path, padding, level):
+    export = tmp_path / "export.csv"
+    export.write_bytes(EXAMPLE.read_bytes() + (b" " * 9999 + b"\n") * (padding // 10_000))
+    with hemicycle.start("analyse", export, "--index", "--out", "out") as process:
+        assert any(line.startswith("Languages") for line in process.stderr)
+        (java,) = (child for child in psutil.Process(process.pid).children(recursive=True) if child.name() == "java")
+        options = java.cmdline()
+        process.communicate()
+    assert process.returncode == 0
+    assert f"-XX:TieredStopAtLevel={level}" in options
+    assert len((tmp_path / "out/answers.jsonl").read_bytes().splitlines()) == len(example.answers)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
